@@ -1,0 +1,3 @@
+export * from './constants.js';
+export type * from './nodes.js';
+export * from './operators.js';

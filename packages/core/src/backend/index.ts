@@ -1,0 +1,8 @@
+// The backend seam. Core validates everything that crosses it, so a backend trusts its input.
+export * from '../errors.js';
+export * from './backend.js';
+export * from './commands.js';
+export * from './device.js';
+export * from './images.js';
+export * from './program.js';
+export * from './signature.js';
