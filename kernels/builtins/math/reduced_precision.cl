@@ -1,6 +1,6 @@
 // The half_ and native_ functions. They are the full functions, except where giving up accuracy saves real time.
 
-#define HALF_AND_NATIVE(name)                       \
+#define HALF_AND_NATIVE(name)                    \
   float half_##name(float x) { return name(x); } \
   float native_##name(float x) { return name(x); }
 
