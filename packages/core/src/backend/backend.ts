@@ -37,7 +37,7 @@ export interface BackendContext {
   readonly images?: ImageSupport;
   readonly linker?: Linker;
   /** Zeroed host memory that transfers at the link's speed. It stays valid for as long as it is reachable. */
-  readonly allocatePinned?: (size: number) => ArrayBuffer;
+  readonly allocatePinned?: (size: number) => Promise<ArrayBuffer>;
 }
 
 /**

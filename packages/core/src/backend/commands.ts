@@ -8,8 +8,11 @@ export interface BackendBuffer {
   release(): void;
 }
 
-/** By parameter kind: a buffer or `null`, a `__local` size in bytes, an image, a sampler; `null` for a value. */
-export type Binding = BackendBuffer | BackendImage | SamplerDescription | number | null;
+/**
+ * By parameter kind: a buffer or `null`, a `__local` size in bytes, an image, a sampler. A value has `null`, or its
+ * bytes if the signature does not know its size.
+ */
+export type Binding = BackendBuffer | BackendImage | SamplerDescription | Uint8Array | number | null;
 
 export interface LaunchCommand {
   readonly kind: 'launch';
