@@ -1,0 +1,41 @@
+// Our own compiler's reading of a program, on a thread of its own.
+import { connect, type ServiceClient } from '@sdk/compiler/thread';
+import { ComputeError, formatDiagnostics, type KernelSignature, type SourceUnit } from '@sdk/core/backend';
+import type { OpenCLDevice } from '../discovery.js';
+import type { Recipe } from './compile.js';
+import type { FrontEnd } from './front-end-thread.js';
+import type { Hints } from './signatures.js';
+
+export interface Reading {
+  readonly signatures: Hints;
+  /** Throws the driver's error, with our compiler's positions if the driver gave none, as linkers do not. */
+  locate(error: ComputeError): Promise<never>;
+}
+
+let call: ServiceClient<FrontEnd> | undefined;
+
+/** Starts at once, beside the driver's build, if the source has types that the driver cannot describe. */
+export function readAhead(units: readonly SourceUnit[], recipe: Recipe, device: OpenCLDevice): Reading {
+  const { features, extensions, version } = device;
+  let reading: Promise<readonly KernelSignature[] | ComputeError> | undefined;
+  const read = () => {
+    call ??= connect<FrontEnd>(new URL('./front-end-thread.js', import.meta.url));
+    reading ??= call('signatures', units, { features, extensions, version }).catch((error: ComputeError) => error);
+    return reading;
+  };
+  if (recipe.sources.some(({ files }) => files.some(({ text }) => /\b(struct|union|typedef)\b/.test(text)))) read();
+
+  return {
+    async signatures() {
+      const result = await read();
+      return result instanceof Error ? [] : result;
+    },
+    async locate(error) {
+      const placed = error.code !== 'BUILD_FAILED' || error.diagnostics.some(({ severity }) => severity === 'error');
+      const ours = placed ? undefined : await read();
+      if (!(ours instanceof Error) || ours.code !== 'BUILD_FAILED' || ours.diagnostics.length === 0) throw error;
+      const { diagnostics } = ours;
+      throw new ComputeError(error.code, `${error.message}\n${formatDiagnostics(diagnostics)}`, { diagnostics });
+    },
+  };
+}

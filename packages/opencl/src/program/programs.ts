@@ -1,0 +1,140 @@
+import type {
+  BackendObject,
+  BackendProgram,
+  ComputeError,
+  KernelSignature,
+  Linker,
+  SourceUnit,
+} from '@sdk/core/backend';
+import type { Session } from '../session.js';
+import { pack, type StoredProgram, unpack } from './binary.js';
+import type { BinaryCache } from './cache.js';
+import {
+  type Built,
+  buildRecipe,
+  compileSource,
+  fetchBinaries,
+  linkObjects,
+  loadBinaries,
+  type Recipe,
+} from './compile.js';
+import { readAhead } from './front-end.js';
+import { createKernel, describeKernel, type Kernel, kernelNames, type NamedKernel } from './kernels.js';
+import { findSignatures } from './signatures.js';
+import { gatherSource, type Source } from './source.js';
+
+interface CompiledObject extends BackendObject, Built {
+  readonly unit: SourceUnit;
+  readonly source: Source;
+}
+
+interface Program extends BackendProgram {
+  stored(): Promise<StoredProgram>;
+}
+
+type Describe = (kernels: readonly NamedKernel[]) => Promise<readonly KernelSignature[]>;
+
+/** Builds, links and loads the programs of one context. */
+export class Programs implements Linker {
+  readonly #session: Session;
+  readonly #cache: BinaryCache | undefined;
+  readonly #devices: readonly string[];
+  #cacheWrites: Promise<unknown> = Promise.resolve();
+
+  constructor(session: Session, cache: BinaryCache | undefined) {
+    this.#session = session;
+    this.#cache = cache;
+    this.#devices = session.devices.map(({ identity }) => identity);
+  }
+
+  async build(unit: SourceUnit): Promise<BackendProgram> {
+    const source = await gatherSource(unit);
+    const recipe = { sources: [source] };
+    const cache = source.search ? undefined : this.#cache;
+    const stored = await cache?.read(recipe, this.#devices);
+    const cached = stored && (await this.#restore(stored));
+    if (cached) return cached;
+
+    const program = await this.#fromSource([unit], recipe, buildRecipe(this.#session, recipe));
+    if (cache) {
+      const written = program.stored().then((entry) => cache.write(entry));
+      this.#cacheWrites = Promise.allSettled([this.#cacheWrites, written]).then(() => undefined);
+    }
+    return program;
+  }
+
+  async load(binary: Uint8Array): Promise<BackendProgram> {
+    const stored = await unpack(binary);
+    const restored = await this.#restore(stored);
+    if (restored) return restored;
+    const { recipe, signatures } = stored;
+    return this.#open(recipe, await buildRecipe(this.#session, recipe), (kernels) =>
+      findSignatures(this.#session, recipe, kernels, async () => signatures),
+    );
+  }
+
+  async compile(unit: SourceUnit): Promise<CompiledObject> {
+    const source = await gatherSource(unit);
+    const built = await compileSource(this.#session, source, 'Compile');
+    return { ...built, unit, source, release: () => this.#session.driver.release(built.resource) };
+  }
+
+  link(linked: readonly BackendObject[], linkFlags: readonly string[]): Promise<BackendProgram> {
+    const objects = linked as readonly CompiledObject[];
+    const recipe = { sources: objects.map(({ source }) => source), linkFlags };
+    const units = objects.map(({ unit }) => unit);
+    return this.#fromSource(units, recipe, linkObjects(this.#session, objects, recipe));
+  }
+
+  /** Resolves when the cache has been written. */
+  async idle(): Promise<void> {
+    await this.#cacheWrites;
+  }
+
+  async #fromSource(units: readonly SourceUnit[], recipe: Recipe, building: Promise<Built>): Promise<Program> {
+    const ours = readAhead(units, recipe, this.#session.devices[0]!);
+    const built = await building.catch((error: ComputeError) => ours.locate(error));
+    return this.#open(recipe, built, (kernels) => findSignatures(this.#session, recipe, kernels, ours.signatures));
+  }
+
+  /** `undefined` if it was built for other devices or another driver, or if the driver refuses it. */
+  async #restore({ recipe, log, signatures, devices, binaries }: StoredProgram): Promise<Program | undefined> {
+    if (binaries.length === 0 || JSON.stringify(devices) !== JSON.stringify(this.#devices)) return undefined;
+    const program = await loadBinaries(this.#session, binaries);
+    const names = signatures.map(({ name }) => name);
+    return program && this.#open(recipe, { ...program, log }, async () => signatures, names).catch(() => undefined);
+  }
+
+  /** Takes over `built`. */
+  async #open(recipe: Recipe, built: Built, describe: Describe, names?: readonly string[]): Promise<Program> {
+    const session = this.#session;
+    const created: NamedKernel[] = [];
+    const kernels: Kernel[] = [];
+    const release = () => {
+      for (const { resource } of [...created, built]) session.driver.release(resource);
+    };
+    try {
+      for (const name of names ?? (await kernelNames(session, built))) {
+        created.push(await createKernel(session, built, name));
+      }
+      for (const [index, signature] of (await describe(created)).entries()) {
+        kernels.push(await describeKernel(session, created[index]!, signature));
+      }
+    } catch (error) {
+      release();
+      throw error;
+    }
+
+    const { log } = built;
+    const signatures = kernels.map(({ signature }) => signature);
+    let fetching: Promise<unknown> = Promise.resolve();
+    const stored = async () => {
+      const binaries = fetching.then(() => fetchBinaries(session, built));
+      fetching = binaries.then(ignore, ignore);
+      return { recipe, log, signatures, devices: this.#devices, binaries: await binaries };
+    };
+    return { kernels, log, stored, binary: () => stored().then(pack), release: () => void fetching.then(release) };
+  }
+}
+
+const ignore = () => undefined;
