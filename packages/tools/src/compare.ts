@@ -1,0 +1,59 @@
+import { ComputeError, type Device, unpackStructs } from '@sdk/core';
+import { compareArrays, type Difference } from './difference.js';
+import { fillJob } from './fills.js';
+import { isBufferArgument, type Job } from './job.js';
+import { type JobResult, type Output, type RunOptions, runJob, type Times } from './run.js';
+
+export interface Comparison {
+  readonly kernel: string;
+  readonly tolerance: number;
+  /** The first device that ran the job, whose outputs the others are held to. */
+  readonly reference: Device | undefined;
+  /** Every device ran it, and every output is within the tolerance. */
+  readonly agree: boolean;
+  readonly results: readonly DeviceComparison[];
+}
+
+export type DeviceComparison =
+  | { readonly device: Device; readonly agree: false; readonly error: ComputeError }
+  | {
+      readonly device: Device;
+      readonly agree: boolean;
+      readonly error?: undefined;
+      readonly times: Times;
+      /** One for each output. */
+      readonly differences: readonly (Difference & { readonly name: string })[];
+    };
+
+/** Runs a job on each device in turn, on the same data. A device that fails is reported, and the rest still run. */
+export async function compare(devices: readonly Device[], job: Job, options: RunOptions = {}): Promise<Comparison> {
+  if (devices.length === 0) throw new ComputeError('NO_DEVICE', 'compare needs at least one device.');
+  if (!job.args.some((argument) => isBufferArgument(argument) && argument.output)) {
+    throw new ComputeError('INVALID_ARGUMENT', `The job of ${job.kernel} has no output buffer to compare.`);
+  }
+  const { tolerance = 0 } = job;
+  const filled = fillJob(job, options.seed);
+  const results: DeviceComparison[] = [];
+  let reference: JobResult | undefined;
+  for (const device of devices) {
+    try {
+      const result = await runJob(device, filled, options);
+      reference ??= result;
+      const differences = reference.outputs.map((output, index) => {
+        return { name: output.name, ...compareArrays(valuesOf(output), valuesOf(result.outputs[index]!)) };
+      });
+      const agree = differences.every((difference) => difference.relativeError <= tolerance);
+      results.push({ device, agree, times: result.times, differences });
+    } catch (error) {
+      if (!(error instanceof ComputeError)) throw error;
+      results.push({ device, agree: false, error });
+    }
+  }
+  const agree = results.every((result) => result.agree);
+  return { kernel: job.kernel, tolerance, reference: reference?.device, agree, results };
+}
+
+/** The numbers that an array stands for: a `half` is held as its bits. */
+export function valuesOf({ scalar, data }: Pick<Output, 'scalar' | 'data'>): ArrayLike<number | bigint> {
+  return scalar === 'half' ? unpackStructs<number>({ kind: 'scalar', scalar, size: 2 }, data) : data;
+}

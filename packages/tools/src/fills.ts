@@ -1,0 +1,56 @@
+import { ComputeError, packStructs, SCALAR_ARRAYS, type ScalarName, type TypedArray } from '@sdk/core';
+import { type BufferArgument, isBufferArgument, type Job } from './job.js';
+
+/** The same job with an array in place of each random fill. One seed gives the same data on every machine. */
+export function fillJob(job: Job, seed = 1): Job {
+  const args = job.args.map((argument, index) => {
+    if (!isBufferArgument(argument)) return argument;
+    checkBuffer(argument, index);
+    if (argument.fill !== 'random') return argument;
+    return { ...argument, fill: randomArray(argument.buffer, argument.length, generator(seed, index)) };
+  });
+  return { ...job, args };
+}
+
+function checkBuffer({ buffer, length, fill = 'zero' }: BufferArgument, index: number): void {
+  const refuse = (problem: string) => new ComputeError('INVALID_ARGUMENT', `Argument ${index} of the job ${problem}.`);
+  if (!Object.hasOwn(SCALAR_ARRAYS, buffer)) {
+    throw refuse(`has the type '${buffer}', which is not one of ${Object.keys(SCALAR_ARRAYS).join(', ')}`);
+  }
+  if (!Number.isSafeInteger(length) || length < 0) throw refuse(`needs a whole number as its length, not ${length}`);
+  if (fill !== 'zero' && fill !== 'random' && !(ArrayBuffer.isView(fill) && fill.length === length)) {
+    throw refuse(`must be filled with 'zero', 'random' or a typed array of ${length} elements`);
+  }
+}
+
+function randomArray(scalar: ScalarName, length: number, next: () => number): TypedArray {
+  if (scalar === 'half') {
+    const values = Array.from({ length }, () => (next() >>> 21) / 2 ** 11);
+    return new Uint16Array(packStructs({ kind: 'scalar', scalar, size: 2 }, values));
+  }
+  const type = SCALAR_ARRAYS[scalar];
+  const words = new Uint32Array(Math.ceil((length * type.BYTES_PER_ELEMENT) / 4));
+  const array = new type(words.buffer, 0, length);
+  if (array instanceof Float32Array || array instanceof Float64Array) {
+    // 24 bits, so that no float rounds up to 1.
+    for (let index = 0; index < length; index++) array[index] = (next() >>> 8) / 2 ** 24;
+  } else {
+    for (let index = 0; index < words.length; index++) words[index] = next();
+  }
+  return array;
+}
+
+/** A counter through an integer hash. Each argument starts at its own scattered place in the sequence. */
+function generator(seed: number, argument: number): () => number {
+  let counter = mix(mix(seed) + argument);
+  return () => {
+    counter = (counter + 0x9e3779b9) | 0;
+    return mix(counter);
+  };
+}
+
+function mix(value: number): number {
+  const once = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
+  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
+  return twice ^ (twice >>> 16);
+}
