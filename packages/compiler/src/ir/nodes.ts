@@ -53,11 +53,15 @@ export interface Root {
   readonly object: MemoryObject;
 }
 
+/** The least and greatest that an integer can be, read as signed. Both are exact as numbers. */
+export type Range = readonly [low: number, high: number];
+
 /** A parameter of a function or loop, or one result of a statement. */
 export interface Definition {
   readonly kind: 'definition';
   readonly type: ValueType;
   readonly name?: string;
+  readonly range?: Range | undefined;
 }
 
 export interface Operation {
@@ -65,6 +69,7 @@ export interface Operation {
   readonly type: ValueType;
   readonly operator: Operator;
   readonly operands: readonly Value[];
+  readonly range?: Range | undefined;
 }
 
 export type RangeQuery = 'globalId' | 'localId' | 'groupId' | 'globalSize' | 'localSize' | 'groupCount' | 'offset';
@@ -77,6 +82,7 @@ export interface Query {
   readonly query: RangeQuery | 'dimensions' | 'sampler';
   /** The dimension, from 0 to 2. */
   readonly index: number;
+  readonly range?: Range | undefined;
 }
 
 /** An image is the root of its tightly packed pixels. Extents are those of `ImageDescription`. */

@@ -72,3 +72,37 @@ export function forEachUse(body: Body, visit: (value: Value, user: Statement | B
 export function leaves(body: Body): boolean {
   return body.statements.at(-1)?.kind === 'break';
 }
+
+/** A copy of the statement that reads other values, or the statement itself if it reads the same. */
+export function withOperands<T extends Statement>(statement: T, map: (value: Value) => Value): T {
+  const before = operandsOf(statement);
+  const after = before.map(map);
+  if (after.every((value, index) => value === before[index])) return statement;
+  switch (statement.kind) {
+    case 'operation':
+      return { ...statement, operands: after };
+    case 'imageQuery':
+      return { ...statement, image: after[0] };
+    case 'set':
+      return { ...statement, value: after[0] };
+    case 'load':
+      return { ...statement, root: after[0], offset: after[1] };
+    case 'store':
+    case 'atomic':
+      return { ...statement, root: after[0], offset: after[1], values: after.slice(2) };
+    case 'loop':
+      return { ...statement, initial: after };
+    case 'if':
+      return { ...statement, condition: after[0] };
+    default:
+      return { ...statement, values: after };
+  }
+}
+
+/** A copy of the statement with each of its bodies mapped. */
+export function withBodies<T extends Statement>(statement: T, map: (body: Body) => Body): T {
+  if (statement.kind === 'if')
+    return { ...statement, whenTrue: map(statement.whenTrue), whenFalse: map(statement.whenFalse) };
+  const { kind } = statement;
+  return kind === 'block' || kind === 'loop' ? { ...statement, body: map(statement.body) } : statement;
+}
