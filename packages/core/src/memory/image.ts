@@ -98,7 +98,8 @@ const SHAPES: Record<ImageType, Partial<Record<Axis, keyof DeviceLimits>> & { bu
   image3d: { width: 'maxImage3dSize', height: 'maxImage3dSize', depth: 'maxImage3dSize' },
 };
 
-export function imageFormats({ state }: Context, type: ImageType): readonly ImageFormat[] {
+export function imageFormats(context: Context, type: ImageType): readonly ImageFormat[] {
+  const { state } = context;
   state.checkOpen();
   checkChoice(type, keysOf(SHAPES), 'The image type');
   return state.backend.images?.formats(type) ?? [];
