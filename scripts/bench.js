@@ -1,0 +1,17 @@
+// Runs benchmarks/<name>.js for each name given, and by default all of them.
+import { prepareAllBackends } from './prepare.js';
+import { attempt } from './shell.js';
+import { BENCHMARK_PEERS } from './system.js';
+
+const BENCHMARKS = ['launches', 'transfers', 'event-loop', 'overhead', 'workloads'];
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : BENCHMARKS;
+const unknown = names.find((name) => !BENCHMARKS.includes(name));
+if (unknown) {
+  console.error(`There is no benchmark '${unknown}'. Choose from ${BENCHMARKS.join(', ')}.`);
+  process.exit(2);
+}
+prepareAllBackends(BENCHMARK_PEERS);
+for (const name of names) {
+  if (!attempt(process.execPath, [`benchmarks/${name}.js`]).ok) process.exitCode = 1;
+}

@@ -1,0 +1,12 @@
+import { DRIVER, ensureInstalled, TOOLCHAIN } from './system.js';
+import { buildAddon, installAndBuild } from './workspace.js';
+
+/** Sets up every backend, or ends the script: tests and benchmarks never go on without one. */
+export function prepareAllBackends(otherNeeds = []) {
+  ensureInstalled([...TOOLCHAIN, ...DRIVER, ...otherNeeds]);
+  installAndBuild();
+  const { ok, output } = buildAddon();
+  if (ok) return;
+  console.error(`${output}\nThe OpenCL addon did not build.`);
+  process.exit(1);
+}

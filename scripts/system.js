@@ -1,0 +1,76 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { attempt } from './shell.js';
+
+const works = (command, ...args) => attempt(command, args, { quiet: true }).ok;
+const succeedsOffLinux = (check) => () => process.platform !== 'linux' || check();
+const VENDORS = '/etc/OpenCL/vendors';
+
+/** Each need is tested for itself, so that one met without Debian's package is not reported missing. */
+export const TOOLCHAIN = [
+  { name: 'CMake', debian: 'cmake', present: () => works('cmake', '--version') },
+  {
+    name: 'a C++ compiler',
+    debian: 'g++',
+    present: succeedsOffLinux(() => works(process.env.CXX ?? 'c++', '--version')),
+  },
+  { name: 'make', debian: 'make', present: succeedsOffLinux(() => works('make', '-v') || works('ninja', '--version')) },
+];
+
+export const DRIVER = [
+  {
+    name: 'the OpenCL loader',
+    debian: 'ocl-icd-libopencl1',
+    present: succeedsOffLinux(() => attempt('/sbin/ldconfig', ['-p'], { quiet: true }).output.includes('libOpenCL.so')),
+  },
+  {
+    name: 'an OpenCL driver',
+    debian: 'pocl-opencl-icd',
+    present: succeedsOffLinux(
+      () => process.env.OCL_ICD_VENDORS || (existsSync(VENDORS) && readdirSync(VENDORS).length > 0),
+    ),
+  },
+];
+
+export const BENCHMARK_PEERS = [
+  {
+    name: "OpenCL's C headers",
+    debian: 'ocl-icd-opencl-dev',
+    present: succeedsOffLinux(() => existsSync('/usr/include/CL/cl.h')),
+  },
+  {
+    name: 'PyOpenCL',
+    debian: 'python3-pyopencl',
+    present: succeedsOffLinux(() => works('/usr/bin/python3', '-c', 'import pyopencl')),
+  },
+];
+
+export function findMissing(needs) {
+  return needs.filter((need) => !need.present());
+}
+
+export function describeMissing(missing) {
+  const names = new Intl.ListFormat('en').format(missing.map((need) => need.name));
+  return `${names} (Debian and Ubuntu: sudo apt-get install ${missing.map((need) => need.debian).join(' ')})`;
+}
+
+/** Names what is missing, and installs it on Debian and Ubuntu. Ends the script if it cannot. */
+export function ensureInstalled(needs) {
+  const missing = findMissing(needs);
+  if (missing.length === 0) return;
+  console.log(`Missing: ${describeMissing(missing)}.`);
+  if (
+    works('apt-get', '--version') &&
+    apt('update') &&
+    apt('install', '-y', '--no-install-recommends', ...missing.map((need) => need.debian))
+  ) {
+    return;
+  }
+  console.error('These could not be installed automatically. Install them, and run this command again.');
+  process.exit(1);
+}
+
+function apt(...args) {
+  const sudo = process.getuid() === 0 ? [] : process.stdin.isTTY ? ['sudo'] : ['sudo', '--non-interactive'];
+  const [command, ...rest] = [...sudo, 'env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq', ...args];
+  return attempt(command, rest).ok;
+}
