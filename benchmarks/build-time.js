@@ -1,0 +1,58 @@
+// Build time against the size of the source: darktable's largest kernel file, repeated up to ten times.
+import { readFileSync } from 'node:fs';
+import { createContext, selectDevice } from '@sdk/core';
+import { cpu } from '@sdk/cpu';
+import { launchEveryKernel } from '../test/external/darktable/build.js';
+import { FOLDER, urlOf } from '../test/external/darktable/files.js';
+import { heading, median, table, time, verdict } from './report.js';
+
+const text = readFileSync(urlOf('basic.cl'), 'utf8');
+const INCLUDE = /^#include.*$/gm;
+/** Functions, which start a line or follow their type on one, and the names that typedefs and enumerations add. */
+const DEFINED = /^(?:\w[\w ]* )?(\w+)\s*\(|^typedef \w+ (\w+)|^} *(\w+);|^ +([A-Z][A-Z_0-9]+) = \d/gm;
+const names = [...text.matchAll(DEFINED)].map((match) => match.slice(1).find(Boolean));
+const NAME = new RegExp(`(?<![.\\w])(${names.join('|')})\\b`, 'g');
+
+let renamed = 0;
+/** Every copy has new names, so nothing can come from a cache. */
+function repeated(copies) {
+  const body = text.replace(INCLUDE, '');
+  const bodies = Array.from({ length: copies }, () => body.replace(NAME, `$1_${renamed++}`));
+  return [...text.match(INCLUDE), ...bodies].join('\n');
+}
+
+const context = await createContext(await selectDevice([cpu()]));
+
+async function measure(copies) {
+  const source = repeated(copies);
+  let program;
+  const build = await time(async () => {
+    program = await context.buildProgram(source, { includeDirs: [FOLDER] });
+  });
+  const launches = await time(() => launchEveryKernel(context, program));
+  const kernels = program.kernelNames.length;
+  program.dispose();
+  return { size: source.length / 1024, kernels, build, whole: build + launches };
+}
+
+heading('Build time against source size', context.device);
+await measure(1);
+const rows = [];
+for (const copies of [1, 2, 5, 10]) {
+  const runs = [await measure(copies), await measure(copies), await measure(copies)];
+  const [build, whole] = ['build', 'whole'].map((key) => median(runs.map((run) => run[key])));
+  rows.push({ ...runs[0], copies, build, whole });
+}
+const growth = (row, key) => verdict(row[key] / row.copies / rows[0][key], { atMost: 1.25 });
+table([
+  ['Source, KiB', 'Kernels', 'Build, ms', 'For each copy', 'With every first launch, ms', 'For each copy'],
+  ...rows.map((row) => [
+    row.size,
+    String(row.kernels),
+    row.build,
+    growth(row, 'build'),
+    row.whole,
+    growth(row, 'whole'),
+  ]),
+]);
+await context.dispose();

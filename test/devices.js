@@ -1,0 +1,20 @@
+import { selectDevice } from '@sdk/core';
+
+// Imported on demand, so that a command for one backend needs no other to be built.
+const BACKENDS = {
+  cpu: async (options) => (await import('@sdk/cpu')).cpu(options),
+  scalar: async (options) => (await import('@sdk/cpu')).cpu({ ...options, simd: false }),
+  opencl: async () => (await import('@sdk/opencl')).opencl(),
+};
+
+export const DEVICE_NAMES = Object.keys(BACKENDS);
+
+export function openBackend(name, options) {
+  if (!(name in BACKENDS)) throw new Error(`Unknown device '${name}'. Choose from ${DEVICE_NAMES.join(', ')}.`);
+  return BACKENDS[name](options);
+}
+
+/** The best device of a backend. A backend that has none is an error, never a reason to skip. */
+export async function openDevice(name, options) {
+  return selectDevice([await openBackend(name, options)]);
+}

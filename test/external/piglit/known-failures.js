@@ -1,0 +1,23 @@
+const isPocl = (device) =>
+  device.platform.name === 'Portable Computing Language' && device.driverVersion.startsWith('3.1');
+
+/** `cases` matches ids. An entry without `device` is a fault of the test, and holds for every device. */
+const KNOWN_FAILURES = [
+  { cases: /builtin-float-copysign/, reason: 'Expects NaN from copysign(-4, NaN), whose magnitude is 4' },
+  { cases: /builtin-float-fmod/, reason: 'Expects NaN from fmod(3, infinity), which is 3' },
+  { cases: /builtin-float-pow-/, reason: 'Expects infinity from pow(2^31, -infinity), which is 0' },
+  { cases: /builtin-float-tgamma/, reason: 'Expects NaN from tgamma(0), which is infinity' },
+  {
+    cases: /check-local-size-test-should-skip/,
+    reason: "Asks for a group of 2^60, to see piglit's own tester skip it",
+  },
+  {
+    cases: /vstorea_half-\w+-global.* (float|double)3$/,
+    device: isPocl,
+    reason: 'vstorea_half3 overwrites the fourth element',
+  },
+];
+
+export function knownFailure(device, id) {
+  return KNOWN_FAILURES.find((entry) => entry.cases.test(id) && (entry.device?.(device) ?? true))?.reason;
+}
