@@ -1,0 +1,77 @@
+// One work-item's access, with its exact bounds check. Every vector path falls back on this one.
+import type { Atomic, Element, MemoryAccess } from '@sdk/compiler/ir';
+import { ELEMENTS } from '@sdk/compiler/ir';
+import { isInBounds, spanOf } from '@sdk/compiler/passes';
+import { type Expression, type Local, memory, op, select, store, typed } from '../../wasm/expression.js';
+import type { Lane } from '../each-lane.js';
+import { emitFault, type Gang } from '../gang.js';
+import { extreme } from '../scalar-operations.js';
+import { regionOf } from './region.js';
+
+const NARROW_LOADS: Partial<Record<Element, string>> = {
+  i8: 'load8_s',
+  u8: 'load8_u',
+  i16: 'load16_s',
+  u16: 'load16_u',
+};
+const ACTIONS = { load: 'read', store: 'write', atomic: 'atomic' } as const;
+
+/** Returns the access's results. */
+export function accessLane(gang: Gang, access: MemoryAccess, lane: Lane): Local[] {
+  const { code } = gang;
+  const { root, base, limit, spread, laneStride } = regionOf(gang, access, lane);
+  const offset = lane.scalar(access.offset);
+  if (!isInBounds(access)) {
+    const site = { action: ACTIONS[access.kind], bytes: spanOf(access), at: access.at };
+    code.if(op('i64.ge_u', offset, limit), () => emitFault(gang, site, root, offset, lane.index));
+  }
+  const start = op('i32.add', base, op('i32.mul', op('i32.wrap_i64', offset), spread));
+  const address = code.let(laneStride === 0 ? start : op('i32.add', start, op('i32.mul', lane.index, laneStride)));
+  const { size, type } = ELEMENTS[access.element];
+  if (access.kind === 'load') {
+    const name = `${type}.${NARROW_LOADS[access.element] ?? 'load'}`;
+    return access.results.map((_, index) => code.let(memory(name, address, index * size * spread)));
+  }
+  const values = access.values.map(lane.scalar);
+  if (access.kind === 'atomic') return [atomic(gang, access, address, values)];
+  const name = `${type}.store${size < 4 ? 8 * size : ''}`;
+  for (const [index, value] of values.entries()) code.emit(memory(name, address, index * size * spread, [value]));
+  return [];
+}
+
+const READ_MODIFY_WRITE: Partial<Record<Atomic['operator'], string>> = {
+  add: 'add',
+  subtract: 'sub',
+  and: 'and',
+  or: 'or',
+  xor: 'xor',
+  exchange: 'xchg',
+  compareExchange: 'cmpxchg',
+};
+
+export function atomic({ code }: Gang, { operator, space }: Atomic, address: Local, values: Expression[]): Local {
+  const [value, replacement] = values as [Expression, Expression];
+  const name = READ_MODIFY_WRITE[operator];
+  if (space === 'global' && name) return code.let(memory(`${value.type}.atomic.rmw.${name}`, address, 0, values));
+  const old = code.variable(memory(`${value.type}.load`, address, 0));
+  const updated = (): Expression => {
+    if (operator === 'exchange') return value;
+    if (operator === 'compareExchange') return select(typed('eq', old, value), replacement, old);
+    return name ? typed(name, old, value) : extreme(operator, old, value);
+  };
+  // One thread runs a whole work-group, so its local memory needs no atomic instructions.
+  if (space !== 'global') {
+    code.emit(store(address, 0, updated()));
+    return old;
+  }
+  code.block((done) =>
+    code.loop((again) => {
+      const wanted = code.let(updated());
+      code.branch(done, typed('eq', wanted, old));
+      const expected = code.variable(old);
+      code.set(old, memory(`${value.type}.atomic.rmw.cmpxchg`, address, 0, [expected, wanted]));
+      code.branch(again, typed('ne', old, expected));
+    }),
+  );
+  return old;
+}

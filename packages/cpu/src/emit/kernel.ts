@@ -1,0 +1,90 @@
+// From a kernel's IR to a WebAssembly module for one shape of launch.
+import type { Kernel, Value } from '@sdk/compiler/ir';
+import { forEachStatement, isAccess } from '@sdk/compiler/ir';
+import { splitInductions } from '@sdk/compiler/passes';
+import { alignUp } from '../layout.js';
+import type { LaunchShape, ObjectDescription, VariantInfo } from '../variant.js';
+import { Code } from '../wasm/code.js';
+import { encodeModule } from '../wasm/module.js';
+import { writeRootTable } from './access/region.js';
+import { findCrossings } from './crossings.js';
+import { emitFunction, emitProcedure } from './functions.js';
+import { registerCount, type Unit } from './gang.js';
+import { chooseLanes } from './lanes.js';
+import { type ObjectPlan, planObjects } from './objects.js';
+import { findShapes, uniformityOf } from './shapes.js';
+import { specialize } from './specialize.js';
+import { emitWorkGroups } from './work-groups.js';
+
+export interface EmittedKernel {
+  readonly bytes: Uint8Array<ArrayBuffer>;
+  readonly info: VariantInfo;
+  /** The IR that was emitted. */
+  readonly kernel: Kernel;
+}
+
+export function emitKernel(source: Kernel, shape: LaunchShape): EmittedKernel {
+  const special = specialize(source, shape);
+  const { usesGroups, looksUpRoots } = survey(source, special);
+  const { dimension: laneDimension, width } = usesGroups ? shape.groupRow : shape.tileRow;
+  const lanes = chooseLanes(special.body, width);
+  let uniformity = uniformityOf(special.body, lanes, laneDimension);
+  const split = splitInductions(special.body, uniformity);
+  if (split) uniformity = uniformityOf(split, lanes, laneDimension);
+  const body = split ?? special.body;
+  const kernel = { ...special, body };
+
+  const shapes = findShapes(body, uniformity, lanes);
+  const objects = planObjects(kernel, lanes);
+  const { paths, saved } = findCrossings(body, shapes);
+  const slots = new Map<Value, number>();
+  let { frameSize } = objects;
+  for (const value of saved) {
+    slots.set(value, frameSize);
+    frameSize += 16 * (shapes.varying.has(value) ? registerCount({ lanes }, value.type) : 1);
+  }
+  frameSize = alignUp(frameSize, 64);
+
+  const unit: Unit = { objects, parameters: kernel.signature.params, sites: [], scratchSize: 0 };
+  const code = new Code(['i32', 'i32', 'f64', 'i32']);
+  emitFunction(unit, code, { body, shapes, lanes, laneDimension, wide: shape.wide, slots }, (gang) => {
+    if (looksUpRoots) writeRootTable(gang);
+    emitWorkGroups(gang, { body, paths, local: usesGroups ? shape.local : undefined, tiled: !usesGroups, frameSize });
+  });
+  const bytes = encodeModule([code, ...objects.procedures.map((each) => emitProcedure(unit, each))], ['run']);
+
+  const print = [...objects.placements.keys()].find((object) => object.kind === 'print');
+  const info: VariantInfo = {
+    ...{ lanes, laneDimension, usesGroups, frameSize },
+    hasBarriers: paths.length > 0,
+    threadSize: alignUp(objects.scratch + unit.scratchSize, 128),
+    printSize: print?.size ?? 0,
+    constants: objects.constants,
+    sites: unit.sites,
+    objects: describeObjects(objects),
+  };
+  return { bytes, info, kernel };
+}
+
+/** What is left after specialising is all that can tell one work-group from another. */
+function survey(source: Kernel, { body }: Kernel) {
+  let usesGroups = source.signature.params.some(({ space }) => space === 'local');
+  let looksUpRoots = false;
+  forEachStatement(body, (statement) => {
+    if (statement.kind === 'barrier' || (isAccess(statement) && statement.space === 'local')) usesGroups = true;
+    if (statement.kind === 'query' && /^(local|group)/.test(statement.query)) usesGroups = true;
+    if (isAccess(statement) && statement.root.kind !== 'root') looksUpRoots = true;
+  });
+  return { usesGroups, looksUpRoots };
+}
+
+function describeObjects({ placements }: ObjectPlan): (ObjectDescription | undefined)[] {
+  const described: ObjectDescription[] = [];
+  for (const [object, { root }] of placements)
+    described[root] = {
+      name: object.name,
+      elementSize: 'elementSize' in object ? object.elementSize : 1,
+      size: 'size' in object ? object.size : undefined,
+    };
+  return described;
+}

@@ -1,0 +1,42 @@
+import { ComputeError, type LaunchCommand } from '@sdk/core/backend';
+import { FAULT } from '../layout.js';
+import type { VariantInfo } from '../variant.js';
+import type { CpuBuffer } from './memory.js';
+
+const VERBS = { read: 'read', write: 'wrote', atomic: 'atomically changed' } as const;
+
+/** Puts into words the record that a kernel left at `thread` before it trapped. */
+export function explainFault(view: DataView, thread: number, command: LaunchCommand, info: VariantInfo): ComputeError {
+  const fault = (text: string) => new ComputeError('KERNEL_FAULT', `Kernel ${command.kernel.signature.name}${text}`);
+  const site = info.sites[view.getUint32(thread + FAULT.site, true) - 1];
+  if (!site) return fault(' made an atomic access that is not aligned to its size.');
+
+  const ids = Array.from({ length: command.dimensions }, (_, index) =>
+    view.getBigUint64(thread + FAULT.globalId + 8 * index, true),
+  );
+  const who = `${site.at ? ` at ${site.at.file}:${site.at.line}:${site.at.column}` : ''}: work-item [${ids.join(', ')}]`;
+  if (site.action === 'barrier')
+    return fault(
+      `${who} reached this barrier while others of its work-group wait at another. All must reach the same one.`,
+    );
+
+  const root = view.getUint32(thread + FAULT.root, true);
+  const parameter = command.kernel.signature.params[root - 1];
+  const object = info.objects[root];
+  const binding = command.bindings[root - 1] as CpuBuffer | number | null | undefined;
+  const size = parameter ? (typeof binding === 'number' ? binding : binding?.size) : object?.size;
+  const name = object?.name ?? parameter?.name;
+  const verb = VERBS[site.action];
+  if (size === undefined)
+    return fault(
+      `${who} ${verb} memory through ${name ? `${name}, which is null or empty` : 'a null or invalid pointer'}.`,
+    );
+
+  const offset = view.getBigInt64(thread + FAULT.offset, true);
+  const unit = object?.elementSize || 1;
+  const bytes = `${site.bytes} bytes at offset ${offset} of ${size}`;
+  if (offset % BigInt(unit) !== 0n || site.bytes > unit) return fault(`${who} ${verb} outside ${name}: ${bytes}.`);
+  return fault(
+    `${who} ${verb} ${name}[${offset / BigInt(unit)}], but ${name} has ${Math.floor(size / unit)} elements (${bytes}).`,
+  );
+}

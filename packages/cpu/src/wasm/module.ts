@@ -1,0 +1,33 @@
+import { MOST_PAGES } from '../layout.js';
+import type { Code } from './code.js';
+import { unsignedLeb } from './encoding.js';
+import { TYPE_CODES } from './opcodes.js';
+
+const vector = (items: readonly (readonly number[])[]) => unsignedLeb(items.length).concat(items.flat());
+const sized = (bytes: readonly number[]) => unsignedLeb(bytes.length).concat(bytes);
+const name = (text: string) => sized([...new TextEncoder().encode(text)]);
+const section = (id: number, items: readonly (readonly number[])[]) => [id].concat(sized(vector(items)));
+
+const HEADER = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
+const SHARED_MEMORY = [0x02, 0x03, 1, ...unsignedLeb(MOST_PAGES)];
+
+/** A module that imports the shared memory `env.memory`. `exports` name its first functions. */
+export function encodeModule(functions: readonly Code[], exports: readonly string[]): Uint8Array<ArrayBuffer> {
+  const signatures = functions.map(({ parameters, results }) => [
+    0x60,
+    ...sized(parameters.map(({ type }) => TYPE_CODES[type])),
+    ...sized(results.map((type) => TYPE_CODES[type])),
+  ]);
+  const indices = functions.map((_, index) => unsignedLeb(index));
+  const exported = exports.map((text, index) => [...name(text), 0x00, ...indices[index]!]);
+  const bodies = functions.map((code) => sized(code.encode()));
+  return Uint8Array.from(
+    HEADER.concat(
+      section(1, signatures),
+      section(2, [[...name('env'), ...name('memory'), ...SHARED_MEMORY]]),
+      section(3, indices),
+      section(7, exported),
+      section(10, bodies),
+    ),
+  );
+}
