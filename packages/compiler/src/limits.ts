@@ -1,0 +1,17 @@
+/** What the front end accepts. Each lies well above real code, and `docs/language.md` states them. */
+export const LIMITS = {
+  /** Of brackets, statements, unary operators and macro arguments. */
+  nesting: 256,
+  includeDepth: 64,
+  /** Tokens made by macros or by including a file again. */
+  expandedTokens: 2_000_000,
+  callDepth: 256,
+  /** Bytes in the private arrays and structs of one function. */
+  privateMemory: 2 ** 20,
+  /** Bytes in any type. */
+  typeSize: 2 ** 31 - 1,
+  /** Bytes in one `__constant` variable. */
+  constantSize: 2 ** 26,
+  errors: 20,
+  warnings: 100,
+} as const;
