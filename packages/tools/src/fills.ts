@@ -1,15 +1,27 @@
 import { ComputeError, packStructs, SCALAR_ARRAYS, type ScalarName, type TypedArray } from '@sdk/core';
-import { type BufferArgument, isBufferArgument, type Job } from './job.js';
+import { CHANNEL_ORDERS, CHANNEL_TYPES } from '@sdk/core/backend';
+import { type BufferArgument, type ImageArgument, isBufferArgument, type Job } from './job.js';
 
 /** The same job with an array in place of each random fill. One seed gives the same data on every machine. */
 export function fillJob(job: Job, seed = 1): Job {
   const args = job.args.map((argument, index) => {
-    if (!isBufferArgument(argument)) return argument;
-    checkBuffer(argument, index);
+    const isImage = typeof argument === 'object' && argument !== null && 'image' in argument;
+    if (!isImage && !isBufferArgument(argument)) return argument;
+    const contents = 'image' in argument ? channelsOf(argument) : argument;
+    checkBuffer(contents, index);
     if (argument.fill !== 'random') return argument;
-    return { ...argument, fill: randomArray(argument.buffer, argument.length, generator(seed, index)) };
+    return { ...argument, fill: randomArray(contents.buffer, contents.length, generator(seed, index)) };
   });
   return { ...job, args };
+}
+
+function channelsOf({ image, width, height, fill = 'zero' }: ImageArgument): BufferArgument {
+  const array = CHANNEL_TYPES[image.type]?.array;
+  const scalars = Object.keys(SCALAR_ARRAYS) as ScalarName[];
+  const buffer = scalars.find((scalar) =>
+    image.type === 'half' ? scalar === 'half' : SCALAR_ARRAYS[scalar] === array,
+  );
+  return { buffer: buffer!, length: width * height * CHANNEL_ORDERS[image.order]?.channels, fill };
 }
 
 function checkBuffer({ buffer, length, fill = 'zero' }: BufferArgument, index: number): void {

@@ -1,6 +1,14 @@
 import { readFile } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
-import { type BuildOptions, ComputeError, type Extents, type ScalarName, type TypedArray, type Value } from '@sdk/core';
+import {
+  type BuildOptions,
+  ComputeError,
+  type Extents,
+  type ImageFormat,
+  type ScalarName,
+  type TypedArray,
+  type Value,
+} from '@sdk/core';
 
 /** One launch with all that it needs, which can be run on any device. */
 export interface Job {
@@ -24,7 +32,16 @@ export type JobArgument =
   /** Any by-value argument, such as a struct. */
   | { readonly value: Value }
   | { readonly local: ScalarName; readonly length: number }
-  | BufferArgument;
+  | BufferArgument
+  | ImageArgument;
+
+/** A two-dimensional image for the kernel to read, filled as a buffer of its channels would be. */
+export interface ImageArgument {
+  readonly image: ImageFormat;
+  readonly width: number;
+  readonly height: number;
+  readonly fill?: BufferArgument['fill'];
+}
 
 export interface BufferArgument {
   readonly buffer: ScalarName;

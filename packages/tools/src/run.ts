@@ -118,6 +118,10 @@ async function measure(context: Context, job: Job, warmups: number, runs: number
 function createArgument(context: Context, argument: JobArgument): Argument {
   if (typeof argument !== 'object' || argument === null) return argument;
   if (isBufferArgument(argument)) return context.createBuffer(SCALAR_ARRAYS[argument.buffer], argument.length);
+  if ('image' in argument) {
+    const { image: format, width, height, fill } = argument;
+    return context.createImage({ format, width, height, data: typeof fill === 'object' ? fill : undefined });
+  }
   if ('local' in argument) return local(SCALAR_ARRAYS[argument.local], argument.length);
   return 'value' in argument ? argument.value : argument;
 }
