@@ -15,6 +15,6 @@ for (let step = 0; step < 4; step++) {
   queue.launch(advance, [particles, { gravity: [0, -8, 0], seconds: 0.25 }], { global: start.length });
 }
 for (const { position, bounces } of unpackStructs(particleType, await queue.read(particles))) {
-  console.log(`at ${position.join(', ')} after ${bounces} bounces`);
+  console.log(`at ${position.join(', ')} after ${bounces} bounce(s)`);
 }
 await context.dispose();

@@ -25,7 +25,7 @@ describe.each(['cpu', 'opencl'])('on %s', (device) => {
 
   test('examples/particles.js', async () => {
     expect(await run(inRoot('examples/particles.js'))).toBe(
-      'at 1, 0.5, 0 after 1 bounces\nat 1, 5, 0 after 0 bounces\n',
+      'at 1, 1, 0 after 1 bounce(s)\nat 1, 5, 0 after 0 bounce(s)\n',
     );
   });
 });
