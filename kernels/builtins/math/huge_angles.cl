@@ -16,8 +16,9 @@ uint __two_over_pi_word(uint start) {
   return __two_over_pi[word] << shift | __two_over_pi[word + 1] >> 1 >> (31 - shift);
 }
 
-// A finite a as r + n pi/2, with n modulo 4. A float must be at least 2^-7 and a double at least 2^22.
-REAL PAIR __quadrant_of_huge(T a) {
+// a as r + n pi/2, with n modulo 4. A float must be at least 2^-7 and a double at least 2^22.
+REAL COLD PAIR __quadrant_of_huge(T a) {
+  if (a == INFINITE) return (PAIR)(UNDEFINED, 0);
   const BITS bits = __as(BITS, a), significand = (bits & FRACTION_MASK) + FRACTION_MASK + 1;
   const uint start = (uint)(bits >> FRACTION_BITS) - BIAS - FRACTION_BITS + 30;
   __vector(BITS, 3) window;
