@@ -52,9 +52,14 @@ const Loader& Loader::open(const std::string& path) {
   OPENCL_FUNCTIONS(FIND)
 #undef FIND
 
-  // Loaders start their drivers on the first call, and some are not safe when two threads make it at once.
+  // Loaders and drivers start on these first calls, and some crash when two threads make them at once.
+  constexpr uint64_t CL_DEVICE_TYPE_ALL = 0xffffffff;
+  Handle platforms[64] = {};
   uint32_t count;
-  loader.clGetPlatformIDs(0, nullptr, &count);
+  loader.clGetPlatformIDs(std::size(platforms), platforms, &count);
+  for (Handle platform : platforms) {
+    if (platform) loader.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count);
+  }
   return opened[path] = loader;
 }
 

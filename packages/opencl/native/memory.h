@@ -7,6 +7,7 @@
 #include "resources.h"
 
 using Triple = std::array<size_t, 3>;
+constexpr Triple ORIGIN{};
 
 struct Memory : Resource {
   struct Buffer {

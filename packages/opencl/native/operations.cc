@@ -1,18 +1,20 @@
 // Turns encoded operations into driver calls. src/queue/operations.ts writes the same fields in the same order.
-#include <algorithm>
-
 #include "stream.h"
 
-enum Operation { LAUNCH, TRANSFER_BUFFER, COPY_BUFFER, FILL_BUFFER, TRANSFER_IMAGE, COPY_IMAGE, IMAGE_TO_BUFFER, BUFFER_TO_IMAGE };
+enum Operation {
+  LAUNCH,
+  TRANSFER_BUFFER,
+  COPY_BUFFER,
+  FILL_BUFFER,
+  TRANSFER_IMAGE,
+  COPY_IMAGE,
+  IMAGE_TO_BUFFER,
+  BUFFER_TO_IMAGE,
+};
 enum Argument { BYTES, MEMORY, LOCAL, HANDLE };
 
-constexpr uint64_t CL_MEM_READ_WRITE = 1;
-constexpr uint32_t CL_BUFFER_CREATE_TYPE_REGION = 0x1220;
-// NVIDIA's driver hangs on a fill of 2 GiB.
-constexpr size_t LARGEST_FILL = size_t{1} << 30;
 // Below this, the driver's own staging is as fast.
 constexpr size_t SMALLEST_STAGED = 2 << 20;
-constexpr Triple ORIGIN{};
 
 class Stream::Reader {
  public:
@@ -53,9 +55,9 @@ bool Stream::perform(const Command& command) {
         copy(in);
         break;
       case FILL_BUFFER: {
-        const Handle buffer = use(in.pointer<Memory>());
+        Memory* const buffer = in.pointer<Memory>();
         const size_t offset = in.number(), size = in.number(), patternSize = in.number();
-        fill(buffer, in.bytes(patternSize), patternSize, offset, size);
+        fill(*buffer, use(buffer), {in.bytes(patternSize), patternSize}, offset, size);
         break;
       }
       case COPY_IMAGE:
@@ -152,63 +154,4 @@ void Stream::copy(Reader& in) {
   if (isRow(extent)) return enqueue(cl.clEnqueueCopyBuffer, source, target, from.origin[0], to.origin[0], extent[0]);
   enqueue(cl.clEnqueueCopyBufferRect, source, target, from.origin.data(), to.origin.data(), extent.data(),
           from.rowPitch, from.slicePitch, to.rowPitch, to.slicePitch);
-}
-
-void Stream::fill(Handle buffer, const void* pattern, size_t patternSize, size_t offset, size_t size) {
-  for (size_t done = 0; done < size; done += LARGEST_FILL) {
-    enqueue(cl.clEnqueueFillBuffer, buffer, pattern, patternSize, offset + done, std::min(LARGEST_FILL, size - done));
-  }
-}
-
-Handle Stream::allocate(Memory& memory) {
-  const Handle parent = memory.parent ? use(memory.parent.get()) : nullptr;
-  settle();
-  std::lock_guard lock(memory.allocating);
-  if (memory.handle) return memory.handle;
-  // The user may have disposed of other memory to make room for this.
-  setup.registry->collect();
-
-  Handle handle;
-  if (auto* buffer = std::get_if<Memory::Buffer>(&memory.shape)) {
-    handle = create(cl.clCreateBuffer, setup.context, CL_MEM_READ_WRITE, buffer->size, nullptr);
-  } else if (auto* image = std::get_if<Memory::Image>(&memory.shape)) {
-    image->description.buffer = parent;
-    handle = create(cl.clCreateImage, setup.context, CL_MEM_READ_WRITE, image->format, &image->description, nullptr);
-  } else {
-    const auto* region = std::get_if<Memory::SubBuffer>(&memory.shape);
-    handle = create(cl.clCreateSubBuffer, parent, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, region);
-  }
-
-  // The events of this work are no part of the command's times.
-  auto commandEvents = std::exchange(events, {});
-  Status status = 0;
-  try {
-    if (memory.initial || !parent) initialize(memory, handle);
-  } catch (const DriverFailure& failure) {
-    status = failure.status;
-    cl.clFinish(queue);
-    cl.clReleaseMemObject(handle);
-  }
-  drop(events);
-  events = std::move(commandEvents);
-  check(status);
-  memory.initial.reset();
-  return memory.handle = handle;
-}
-
-void Stream::initialize(Memory& memory, Handle handle) {
-  static constexpr uint8_t ZEROS[16] = {};
-  uint8_t* const initial = memory.initial.get();
-  if (auto* image = std::get_if<Memory::Image>(&memory.shape)) {
-    if (initial) enqueue(cl.clEnqueueWriteImage, handle, true, ORIGIN.data(), image->extent.data(), 0, 0, initial);
-    else enqueue(cl.clEnqueueFillImage, handle, ZEROS, ORIGIN.data(), image->extent.data());
-  } else if (const size_t size = std::get<Memory::Buffer>(memory.shape).size; initial) {
-    move(true, {handle, 0, initial, size}, false);
-  } else {
-    // Drivers fill a pattern at a time, so the bulk takes a wide one.
-    const size_t rest = size % sizeof ZEROS;
-    fill(handle, ZEROS, sizeof ZEROS, 0, size - rest);
-    fill(handle, ZEROS, 1, size - rest, rest);
-  }
-  check(cl.clFinish(queue));
 }

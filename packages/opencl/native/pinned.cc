@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <cstdlib>
 
 constexpr uint64_t CL_MEM_ALLOC_HOST_PTR = 1 << 4;
 constexpr uint64_t CL_MAP_READ_AND_WRITE = 3;
@@ -33,7 +32,6 @@ void Pinned::free() {
 static void copyPastCache(uint8_t* target, const uint8_t* source, size_t size) {
   size_t done = 0;
 #ifdef HAS_SSE2
-  if (getenv("TUNE_MEMCPY")) { std::memcpy(target, source, size); return; }
   done = std::min(size, (64 - reinterpret_cast<uintptr_t>(target) % 64) % 64);
   std::memcpy(target, source, done);
   for (; done + 64 <= size; done += 64) {
@@ -59,11 +57,12 @@ CopyTeam::~CopyTeam() {
   for (auto& helper : helpers) helper.join();
 }
 
-void CopyTeam::copy(uint8_t* to, const uint8_t* from, size_t bytes) {
+void CopyTeam::copy(uint8_t* to, const uint8_t* from, size_t bytes, bool streaming) {
   std::unique_lock lock(mutex);
   target = to;
   source = from;
   size = bytes;
+  pastCache = streaming;
   untaken = uncopied = (size + PIECE - 1) / PIECE;
   lock.unlock();
   called.notify_all();
@@ -74,7 +73,9 @@ void CopyTeam::copy(uint8_t* to, const uint8_t* from, size_t bytes) {
 void CopyTeam::copyPieces() {
   for (int64_t piece; (piece = --untaken) >= 0; uncopied--) {
     const size_t at = piece * PIECE;
-    copyPastCache(target + at, source + at, std::min(PIECE, size - at));
+    const size_t bytes = std::min(PIECE, size - at);
+    if (pastCache) copyPastCache(target + at, source + at, bytes);
+    else std::memcpy(target + at, source + at, bytes);
   }
 }
 
@@ -103,10 +104,11 @@ void Stager::transfer(const Loader& cl, Handle context, Handle device, Handle qu
       if (next >= STAGES) {
         const size_t moved = next - STAGES;
         check(cl.clWaitForEvents(1, &events[first + moved]));
-        if (!write) team->copy(span.host + moved * chunk, stage(moved), size(moved));
+        if (!write) team->copy(span.host + moved * chunk, stage(moved), size(moved), true);
       }
       if (next >= chunks) continue;
-      if (write) team->copy(stage(next), span.host + next * chunk, size(next));
+      // The device reads a stage fastest from the cache.
+      if (write) team->copy(stage(next), span.host + next * chunk, size(next), false);
       Handle event;
       const auto enqueue = write ? cl.clEnqueueWriteBuffer : cl.clEnqueueReadBuffer;
       check(enqueue(queue, span.buffer, false, span.offset + next * chunk, size(next), stage(next), 0, nullptr, &event));

@@ -23,7 +23,7 @@ class CopyTeam {
  public:
   explicit CopyTeam(unsigned threads);
   ~CopyTeam();
-  void copy(uint8_t* target, const uint8_t* source, size_t size);
+  void copy(uint8_t* target, const uint8_t* source, size_t size, bool pastCache);
 
  private:
   void help();
@@ -32,7 +32,8 @@ class CopyTeam {
   uint8_t* target = nullptr;
   const uint8_t* source = nullptr;
   size_t size = 0;
-  // Taking a piece from `untaken` gives the right to read the three above, which stay until `uncopied` is 0.
+  bool pastCache = false;
+  // Taking a piece from `untaken` gives the right to read the four above, which stay until `uncopied` is 0.
   std::atomic<int64_t> untaken{0}, uncopied{0};
   bool disbanded = false;
   std::mutex mutex;

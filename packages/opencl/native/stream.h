@@ -46,6 +46,10 @@ class Stream {
 
  private:
   class Reader;
+  struct Pattern {
+    const void* bytes;
+    size_t size;
+  };
   // Tells the end of the first `count` commands from the end of later ones.
   struct Mark {
     uint64_t count;
@@ -58,7 +62,8 @@ class Stream {
   void transferBuffer(Reader&, const Command&);
   void transferImage(Reader&, const Command&);
   void copy(Reader&);
-  void fill(Handle buffer, const void* pattern, size_t patternSize, size_t offset, size_t size);
+  void fill(const Memory&, Handle, Pattern, size_t offset, size_t size);
+  Handle createSubBuffer(Handle parent, Memory::SubBuffer region);
   void move(bool write, Span span, bool pinned);
   std::unique_lock<std::mutex> holdHost();
   Handle use(Memory* memory) { return memory->handle ? memory->handle.load() : allocate(*memory); }

@@ -8,6 +8,8 @@ export interface OpenCLDevice extends DeviceInfo {
   readonly version: number;
   readonly extensions: readonly string[];
   readonly sharesHostMemory: boolean;
+  /** PoCL's major version, on its devices: it needs some care of its own. */
+  readonly pocl: number | undefined;
   /** Changes when the driver's binaries may no longer load or be right. */
   readonly identity: string;
 }
@@ -147,6 +149,7 @@ async function describeDevice(driver: Driver, handle: Handle, platformVersion: s
     extensions,
     // OpenCL 2.0 deprecated this query, so a driver may refuse it.
     sharesHostMemory: (await number('HOST_UNIFIED_MEMORY').catch(() => type & 2)) !== 0,
+    pocl: Number(/\bpocl (\d+)/i.exec(platformVersion)?.[1]) || undefined,
     identity: [platformVersion, vendor, name, versionText, driverVersion].join('\n'),
   };
 }

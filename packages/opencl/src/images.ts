@@ -83,10 +83,12 @@ export class Images implements ImageSupport {
   }
 
   async #listFormats(type: ImageType): Promise<void> {
-    const { driver, context } = this.#session;
+    const { driver, context, devices } = this.#session;
     const query = ['clGetSupportedImageFormats', context.handle, READ_WRITE, IMAGE_TYPES[type].code] as const;
     const count = new Uint32Array(1);
-    await driver.call(...query, 0, 0, count);
+    // PoCL 3 lists formats for this type, and crashes when a kernel is given such an image.
+    const broken = type === 'image1d_buffer' && devices.some(({ pocl }) => pocl !== undefined && pocl <= 3);
+    if (!broken) await driver.call(...query, 0, 0, count);
     const codes = new Uint32Array(2 * count[0]!);
     if (codes.length > 0) await driver.call(...query, count[0]!, codes);
 

@@ -4,7 +4,7 @@ import pLimit from 'p-limit';
 import { cString, type Owned, words } from '../driver/driver.js';
 import { driverError } from '../driver/errors.js';
 import type { Session } from '../session.js';
-import { parseLog } from './diagnostics.js';
+import { buildError, parseLog } from './diagnostics.js';
 import type { Source } from './source.js';
 import { withStaged } from './staging.js';
 
@@ -20,6 +20,9 @@ export interface Recipe {
   readonly linkFlags?: readonly string[];
 }
 
+const ARGUMENT_INFO = '-cl-kernel-arg-info';
+/** NVIDIA says this of every kernel. */
+const NOISE = /^.*is a kernel, so overriding noinline attribute.*\n?/gm;
 const BUILD_LOG = 0x1183;
 const BINARY_SIZES = 0x1165;
 const BINARIES = 0x1166;
@@ -32,20 +35,22 @@ export const slowCall = pLimit(2);
 
 export function compileSource(session: Session, source: Source, step: 'Build' | 'Compile'): Promise<Built> {
   const { driver, context } = session;
-  return withStaged(source, async ({ text, flags, restorePaths }) => {
+  return withStaged(source, async ({ text, flags, restorePositions }) => {
     const bytes = Buffer.from(text);
     const args = [context.handle, 1, [bytes], words([bytes.length])];
     const program = await driver.create('clCreateProgramWithSource', 'clReleaseProgram', ...args);
-    const options = cString([...flags, '-cl-kernel-arg-info'].join(' '));
+    const options = cString([...flags, ARGUMENT_INFO].join(' '));
     const status = await slowCall(() => driver.status(`cl${step}Program`, program.handle, 0, 0, options));
-    return conclude(session, { ...program, status }, [source], source.flags, restorePaths);
+    return conclude(session, { ...program, status }, [source], source.flags, restorePositions);
   });
 }
 
 export async function linkObjects(session: Session, objects: readonly Owned[], recipe: Recipe): Promise<Built> {
   const { sources, linkFlags = [] } = recipe;
   const handles = words(objects.map(({ handle }) => handle));
-  const args = [session.context.handle, 0, 0, cString(linkFlags.join(' ')), objects.length, handles, 0, 0];
+  // The specification makes this a compiler's option, but PoCL forgets it unless the linker is told too.
+  const flags = session.devices[0]!.pocl ? [...linkFlags, ARGUMENT_INFO] : linkFlags;
+  const args = [session.context.handle, 0, 0, cString(flags.join(' ')), objects.length, handles, 0, 0];
   const program = await slowCall(() => session.driver.attempt('clLinkProgram', 'clReleaseProgram', ...args));
   return conclude(session, program, sources, linkFlags, (log) => log);
 }
@@ -63,7 +68,6 @@ export async function buildRecipe(session: Session, recipe: Recipe): Promise<Bui
 
 /** One for each device. */
 export async function fetchBinaries({ driver, devices }: Session, program: Owned): Promise<Uint8Array[]> {
-  // PoCL generates code for every kernel when it is asked for the sizes.
   const sizes = await slowCall(() =>
     driver.numbers(['clGetProgramInfo', program.handle, BINARY_SIZES], devices.length),
   );
@@ -92,11 +96,11 @@ async function conclude(
   { handle, resource, status }: Owned & { status: number },
   sources: readonly Source[],
   flags: readonly string[],
-  restorePaths: (log: string) => string,
+  restorePositions: (log: string) => string,
 ): Promise<Built> {
   const readLog = (device: number) => driver.text(['clGetProgramBuildInfo', handle, device, BUILD_LOG]).catch(() => '');
   const logs = handle === 0 ? [] : await Promise.all(devices.map((device) => readLog(device.handle)));
-  const raw = restorePaths([...new Set(logs)].join('\n').trim());
+  const raw = restorePositions([...new Set(logs)].join('\n').replace(NOISE, '').trim());
   const diagnostics = await parseLog(raw, sources);
   if (status === 0) return { handle, resource, log: formatDiagnostics(diagnostics) || raw };
 
@@ -106,10 +110,5 @@ async function conclude(
     throw new ComputeError('BUILD_FAILED', message.trim());
   }
   if (!SOURCE_FAILURES.includes(status)) throw driverError('build the program', status);
-  const located = diagnostics.some(({ severity }) => severity === 'error');
-  const unexplained = 'It gave no reason; check that every function called is defined, and only once.';
-  const detail = located ? formatDiagnostics(diagnostics) : raw || unexplained;
-  throw new ComputeError('BUILD_FAILED', `The program did not build on ${devices[0]!.name}:\n${detail}`, {
-    diagnostics,
-  });
+  throw buildError(devices, raw, diagnostics);
 }

@@ -1,4 +1,4 @@
-import type { Diagnostic } from '@sdk/core/backend';
+import { ComputeError, type DeviceInfo, type Diagnostic, formatDiagnostics } from '@sdk/core/backend';
 import { readText, type Source } from './source.js';
 import { DEFINES_FILE, defineLines } from './staging.js';
 
@@ -18,7 +18,8 @@ export async function parseLog(log: string, sources: readonly Source[]): Promise
   const lines = new Map<string, string[]>();
   const diagnostics: Diagnostic[] = [];
 
-  for (const entry of log.split(/\r?\n/)) {
+  // PoCL repeats what its preprocessor says.
+  for (const entry of new Set(log.split(/\r?\n/))) {
     const fields = FORMATS.map((format) => format.exec(entry)?.groups).find(Boolean);
     if (!fields) continue;
     const file = fields.file!;
@@ -31,4 +32,30 @@ export async function parseLog(log: string, sources: readonly Source[]): Promise
     diagnostics.push({ severity, message: fields.message!, file, line, column: String(before).length + 1, sourceLine });
   }
   return diagnostics;
+}
+
+/** How compilers speak of a type that needs a feature. */
+const TYPE_FEATURES = [
+  ['fp16', /cl_khr_fp16|type (name )?'(__\w+ )?half\d*[ ']/],
+  ['fp64', /cl_khr_fp64|type (name )?'(__\w+ )?double\d*[ ']/],
+] as const;
+
+export function buildError(
+  devices: readonly DeviceInfo[],
+  log: string,
+  diagnostics: readonly Diagnostic[],
+): ComputeError {
+  const first = diagnostics.find(({ severity }) => severity === 'error');
+  const unexplained = 'The driver gave no reason; check that every function called is defined, and only once.';
+  const detail = first ? formatDiagnostics(diagnostics) : log || unexplained;
+  for (const [feature, mention] of TYPE_FEATURES) {
+    const lacking = devices.find(({ features }) => !features.has(feature));
+    if (lacking && first && mention.test(first.message)) {
+      const message = `${lacking.name} lacks the feature '${feature}': use float, or a device that has it.\n${detail}`;
+      return new ComputeError('UNSUPPORTED', message, { diagnostics });
+    }
+  }
+  return new ComputeError('BUILD_FAILED', `The program did not build on ${devices[0]!.name}:\n${detail}`, {
+    diagnostics,
+  });
 }

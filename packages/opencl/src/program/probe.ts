@@ -1,6 +1,7 @@
 // The driver names a parameter's type as the source spells it. What a typedef or a struct is on the device is found by
 // adding a kernel to the source that measures it.
-import type { Layout, ScalarName } from '@sdk/core/backend';
+import { isDeepStrictEqual } from 'node:util';
+import type { Field, Layout, ScalarName } from '@sdk/core/backend';
 import { type Owned, words } from '../driver/driver.js';
 import type { Session } from '../session.js';
 import { buildRecipe, type Recipe, slowCall } from './compile.js';
@@ -51,22 +52,16 @@ export async function probeTypes(
 
 const CANDIDATES = [...BUILT_IN_TYPES, ['signed char', BUILT_IN_TYPES.get('char')!] as const];
 
+type Ask = (expression: string) => number;
+type Read<T> = (answers: readonly number[]) => T;
+
 /** Asks about the member of `root` at `path`, and returns how to read the answers. */
-function plan(
-  root: string,
-  path: string,
-  hint: Layout | undefined,
-  ask: (expression: string) => number,
-): (answers: number[]) => Layout {
+function plan(root: string, path: string, hint: Layout | undefined, ask: Ask): Read<Layout> {
   const type = path ? `__typeof__((*(${root}*)0)${path})` : root;
   const [sizeAt, kindAt] = [ask(`sizeof(${type})`), ask(`CLSDK_KIND(${type})`)];
-  const offsetOf = (member: string) => (member ? `__builtin_offsetof(${root}, ${member.replace(/^\./, '')})` : '0');
   const element = hint?.kind === 'array' && path ? plan(root, `${path}[0]`, hint.element, ask) : undefined;
-  const fields = (hint && 'fields' in hint ? hint.fields : []).map(({ name, layout }) => ({
-    name,
-    offsetAt: ask(`${offsetOf(`${path}.${name}`)} - ${offsetOf(path)}`),
-    read: plan(root, `${path}.${name}`, layout, ask),
-  }));
+  const record = hint && 'fields' in hint ? hint : undefined;
+  const fields = planFields(root, path, record?.fields ?? [], ask);
 
   return (answers) => {
     const size = answers[sizeAt]!;
@@ -76,14 +71,31 @@ function plan(
       const layout = element(answers);
       return { kind: 'array', size, element: layout, length: size / layout.size || 0 };
     }
-    if (!hint || !('fields' in hint)) return { kind: 'opaque', size };
-    const members = fields.map(({ name, offsetAt, read }) => ({
-      name,
-      offset: answers[offsetAt]!,
-      layout: read(answers),
-    }));
-    return { kind: hint.kind, size, fields: members };
+    return record ? { kind: record.kind, size, fields: fields(answers) } : { kind: 'opaque', size };
   };
+}
+
+/** Offsets count from the member at `path`. */
+function planFields(root: string, path: string, hints: readonly Field[], ask: Ask): Read<Field[]> {
+  const offsetOf = (member: string) => (member ? `__builtin_offsetof(${root}, ${member.slice(1)})` : '0');
+  const reads = hints.map(({ name, layout }): Read<Field> => {
+    if (name || !('fields' in layout)) {
+      const offsetAt = ask(`${offsetOf(`${path}.${name}`)} - ${offsetOf(path)}`);
+      const read = plan(root, `${path}.${name}`, layout, ask);
+      return (answers) => ({ name, offset: answers[offsetAt]!, layout: read(answers) });
+    }
+    // A member without a name can be reached only through its own members, so its end padding cannot be measured.
+    const inner = planFields(root, path, layout.fields, ask);
+    return (answers) => {
+      const members = inner(answers);
+      const offset = members[0]?.offset ?? 0;
+      const fields = members.map((field) => ({ ...field, offset: field.offset - offset }));
+      const end = Math.max(...fields.map((field) => field.offset + field.layout.size));
+      const size = isDeepStrictEqual(fields, layout.fields) ? layout.size : end;
+      return { name, offset, layout: { kind: layout.kind, size, fields } };
+    };
+  });
+  return (answers) => reads.map((read) => read(answers));
 }
 
 function probeText({ devices }: Session, expressions: readonly string[]): string {

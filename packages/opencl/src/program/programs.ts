@@ -29,10 +29,15 @@ interface CompiledObject extends BackendObject, Built {
 }
 
 interface Program extends BackendProgram {
-  stored(): Promise<StoredProgram>;
+  stored(withBinaries: boolean): Promise<StoredProgram>;
 }
 
 type Describe = (kernels: readonly NamedKernel[]) => Promise<readonly KernelSignature[]>;
+
+const FEW_KERNELS = 4;
+
+const ignore = () => undefined;
+const namesOf = ({ signatures }: StoredProgram) => signatures.map(({ name }) => name);
 
 /** Builds, links and loads the programs of one context. */
 export class Programs implements Linker {
@@ -55,10 +60,17 @@ export class Programs implements Linker {
     const cached = stored && (await this.#restore(stored));
     if (cached) return cached;
 
-    const program = await this.#fromSource([unit], recipe, buildRecipe(this.#session, recipe));
-    if (cache) {
-      const written = program.stored().then((entry) => cache.write(entry));
-      this.#cacheWrites = Promise.allSettled([this.#cacheWrites, written]).then(() => undefined);
+    const building = buildRecipe(this.#session, recipe);
+    const program = await (stored
+      ? this.#open(recipe, await building, async () => stored.signatures, namesOf(stored))
+      : this.#fromSource([unit], recipe, building));
+    // Asked for a binary, PoCL generates code for every kernel, and first launches wait for it. That pays only for a
+    // small program that is built more than once; PoCL's own cache serves the others.
+    const { pocl } = this.#session.devices[0]!;
+    const withBinaries = !pocl || (stored !== undefined && program.kernels.length <= FEW_KERNELS);
+    if (cache && (withBinaries || !stored)) {
+      const written = program.stored(withBinaries).then((entry) => cache.write(entry));
+      this.#cacheWrites = Promise.allSettled([this.#cacheWrites, written]).then(ignore);
     }
     return program;
   }
@@ -98,11 +110,11 @@ export class Programs implements Linker {
   }
 
   /** `undefined` if it was built for other devices or another driver, or if the driver refuses it. */
-  async #restore({ recipe, log, signatures, devices, binaries }: StoredProgram): Promise<Program | undefined> {
+  async #restore(stored: StoredProgram): Promise<Program | undefined> {
+    const { recipe, log, signatures, devices, binaries } = stored;
     if (binaries.length === 0 || JSON.stringify(devices) !== JSON.stringify(this.#devices)) return undefined;
     const program = await loadBinaries(this.#session, binaries);
-    const names = signatures.map(({ name }) => name);
-    return program && this.#open(recipe, { ...program, log }, async () => signatures, names).catch(() => undefined);
+    return program && this.#open(recipe, { ...program, log }, async () => signatures, namesOf(stored)).catch(ignore);
   }
 
   /** Takes over `built`. */
@@ -128,13 +140,11 @@ export class Programs implements Linker {
     const { log } = built;
     const signatures = kernels.map(({ signature }) => signature);
     let fetching: Promise<unknown> = Promise.resolve();
-    const stored = async () => {
-      const binaries = fetching.then(() => fetchBinaries(session, built));
+    const stored = async (withBinaries: boolean) => {
+      const binaries = fetching.then(() => (withBinaries ? fetchBinaries(session, built) : []));
       fetching = binaries.then(ignore, ignore);
       return { recipe, log, signatures, devices: this.#devices, binaries: await binaries };
     };
-    return { kernels, log, stored, binary: () => stored().then(pack), release: () => void fetching.then(release) };
+    return { kernels, log, stored, binary: () => stored(true).then(pack), release: () => void fetching.then(release) };
   }
 }
-
-const ignore = () => undefined;

@@ -48,7 +48,9 @@ export async function findSignatures(
     const probe = probes[definingUnit(recipe, kernel)];
     const layout = hint && (hint.kind === 'value' ? hint.layout : hint.pointee);
     const type = measuredType(declared);
-    if (declared.access === ACCESS.NONE) probe?.unknowns.set(type, { type, hint: layout });
+    // A probe of an incomplete type fails to compile, which some drivers announce on standard error.
+    const incomplete = layout?.size === 0 && hint?.type === declared.type;
+    if (declared.access === ACCESS.NONE && !incomplete) probe?.unknowns.set(type, { type, hint: layout });
     return () => withLayout(declared, probe?.layouts.get(type) ?? VOID, hint);
   }
 

@@ -9,8 +9,16 @@ import { INCLUDE, type Source, type SourceFile } from './source.js';
 export interface StagedSource {
   readonly text: string;
   readonly flags: readonly string[];
-  /** Puts the user's paths into a driver's log. */
-  restorePaths(log: string): string;
+  /** Puts the user's paths and line numbers into a driver's log. */
+  restorePositions(log: string): string;
+}
+
+/** What goes after the defines, and the paths that stand for the user's. */
+interface Staging {
+  readonly text: string;
+  readonly flags: readonly string[];
+  readonly copies: readonly { path: string; name: string }[];
+  readonly links: readonly { path: string; target: string }[];
 }
 
 /** What diagnostics call the lines made from `defines`. */
@@ -21,18 +29,40 @@ export const defineLines = ({ defines }: Source): string =>
 
 /** The staged files last until `use` has settled. */
 export async function withStaged<T>(source: Source, use: (staged: StagedSource) => Promise<T>): Promise<T> {
-  const prologue = `${lineOne(DEFINES_FILE)}${defineLines(source)}\n`;
   const main = source.files[0]!;
   if (!source.search && Object.keys(main.includes).length === 0) {
-    return use({ text: prologue + redirect(main, ''), flags: source.flags, restorePaths: (log) => log });
+    return use(assemble(source, { text: redirect(main, ''), flags: [], copies: [], links: [] }));
   }
   const folder = await mkdtemp(join(resolve(tmpdir()), 'clsdk-')).catch(cannotStage);
   try {
-    const staged = await (source.search ? linkFolders : copyHeaders)(source, folder).catch(cannotStage);
-    return await use({ ...staged, text: prologue + staged.text });
+    return await use(
+      assemble(source, await (source.search ? linkFolders : copyHeaders)(source, folder).catch(cannotStage)),
+    );
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
+}
+
+function assemble(source: Source, { text, flags, copies, links }: Staging): StagedSource {
+  const { name } = source.files[0]!;
+  // NVIDIA's messages ignore `#line`, and call the text `<kernel>`.
+  const lastDefine = source.defines.length + 1;
+  const inText = (line: number) =>
+    line <= lastDefine ? `${DEFINES_FILE}:${line - 1}` : `${name}:${line - lastDefine - 2}`;
+  function restorePosition(whole: string, file: string, line: string): string {
+    const copy = copies.find(({ path }) => path === file);
+    if (copy) return `${copy.name}:${Number(line) - 1}`;
+    return file === '<kernel>' ? inText(Number(line)) : whole;
+  }
+  return {
+    // The line between ends a define that has a backslash last, and keeps drivers' caches off linked folders.
+    text: `${lineOne(DEFINES_FILE)}${defineLines(source)}// ${flags.join(' ')}\n${text}`,
+    flags: [...flags, ...source.flags],
+    restorePositions: (log) =>
+      links
+        .reduce((restored, { path, target }) => restored.replaceAll(path, () => target), log)
+        .replace(/^(.+?):(\d+)(?=:)/gm, restorePosition),
+  };
 }
 
 function cannotStage(cause: Error): never {
@@ -51,28 +81,30 @@ function redirect({ name, text, includes }: SourceFile, folder: string): string 
   return lineOne(name) + redirected;
 }
 
-async function copyHeaders({ files, flags }: Source, folder: string): Promise<StagedSource> {
-  const texts = files.map((file) => redirect(file, folder));
-  for (const [index, text] of texts.entries()) await writeFile(join(folder, `${index}.h`), text);
-  const restorePaths = (log: string) =>
-    files.reduce((text, { name }, index) => text.replaceAll(`${folder}/${index}.h`, () => name), log);
-  return { text: texts[0]!, flags, restorePaths };
+async function copyHeaders({ files }: Source, folder: string): Promise<Staging> {
+  const copies = files.map((file, index) => ({
+    path: `${folder}/${index}.h`,
+    name: file.name,
+    text: redirect(file, folder),
+  }));
+  for (const { path, text } of copies) await writeFile(path, text);
+  return { text: copies[0]!.text, flags: [], copies, links: [] };
 }
 
-async function linkFolders({ files, flags, search }: Source, folder: string): Promise<StagedSource> {
+/** When a macro names a header, the driver does the search. */
+async function linkFolders({ files, search }: Source, folder: string): Promise<Staging> {
   const given = join(folder, 'headers');
-  for (const [name, text] of Object.entries(search!.headers)) {
-    const path = join(given, name);
-    if (!path.startsWith(given + sep)) continue;
+  const copies = Object.entries(search!.headers)
+    .map(([name, text]) => ({ path: join(given, name), name, text }))
+    .filter(({ path }) => path.startsWith(given + sep));
+  for (const { path, name, text } of copies) {
     await mkdir(dirname(path), { recursive: true });
     await writeFile(path, lineOne(name) + text.replace(/^\uFEFF/, ''));
   }
   const links = search!.includeDirs.map((target, index) => ({ target, path: join(folder, `${index}.d`) }));
   for (const { target, path } of links) await symlink(target, path, 'junction');
-  const folders = [given, ...links.map(({ path }) => path)];
-  return {
-    text: `// ${folder}\n${lineOne(files[0]!.name)}${files[0]!.text}`,
-    flags: [...folders.map((path) => (/\s/.test(path) ? `-I "${path}"` : `-I ${path}`)), ...flags],
-    restorePaths: (log) => links.reduce((text, { target, path }) => text.replaceAll(path, () => target), log),
-  };
+  const flags = [given, ...links.map(({ path }) => path)].map((path) =>
+    /\s/.test(path) ? `-I "${path}"` : `-I ${path}`,
+  );
+  return { text: lineOne(files[0]!.name) + files[0]!.text, flags, copies, links };
 }
