@@ -85,16 +85,21 @@ export class Builder {
       depth = Math.max(depth, place.scope?.depth ?? 0);
     }
     const known = this.#shared.get(key);
-    if (known && this.isInSight(known[0]!)) return known;
+    if (known && this.#isOpen(this.#places.get(known[0]!)!.scope!)) return known;
     this.append(statement, movable ? this.#outsideLoops(depth) : undefined);
     const results = resultsOf(statement);
     this.#shared.set(key, results);
     return results;
   }
 
-  isInSight(value: Value): boolean {
-    const scope = this.#places.get(value)?.scope;
-    return !scope || this.#scopes[scope.depth] === scope;
+  /** A test of whether the builder is still within the body where it is now. */
+  whileHere(): () => boolean {
+    const scope = this.#scopes.at(-1)!;
+    return () => this.#isOpen(scope);
+  }
+
+  #isOpen(scope: Scope): boolean {
+    return this.#scopes[scope.depth] === scope;
   }
 
   /** Never leaves an arm of an `if`: that would run a rare path's work every time. */

@@ -19,6 +19,7 @@ import { forEachStatement, leaves, resultsOf, withOperands } from '../ir/index.j
 import { Builder } from './builder.js';
 import { readConstantData } from './constant-data.js';
 import { appendBlock, appendGuard, appendIf, freshDefinition, type Outcome } from './control.js';
+import { KnownMemory } from './known-memory.js';
 import { findCopies, findMerges } from './merges.js';
 import { ELEMENT_RANGES, isInBounds } from './ranges.js';
 import { roundsToUnroll } from './unrolling.js';
@@ -43,8 +44,7 @@ export function rebuild(
   const copies = findCopies(root, findMerges(root));
   const values = new Map<Value, Value>(parameters.map((parameter) => [parameter, parameter]));
   const targets = new Map<Label, { label: Label; breaks: Break[] }>();
-  /** A load equals an earlier one only within one epoch of its address space. */
-  const epochs = { global: 0, local: 0, private: 0, constant: 0 };
+  const memory = new KnownMemory(builder);
   let changed = false;
   let size = 0;
   let callSite: Call['at'];
@@ -59,11 +59,6 @@ export function rebuild(
   }
   function locate<T extends Statement>(statement: T): T {
     return 'at' in statement && !statement.at ? { ...statement, at: callSite } : statement;
-  }
-  function forgetMemory(): void {
-    epochs.global++;
-    epochs.local++;
-    epochs.private++;
   }
 
   function run(body: Body): Outcome {
@@ -108,9 +103,13 @@ export function rebuild(
         builder.append(exit);
         return undefined;
       }
+      case 'store': {
+        const store = locate(withOperands(statement, map));
+        memory.learn(store);
+        return append(store);
+      }
       default:
-        if (statement.kind === 'store') epochs[statement.space]++;
-        else forgetMemory();
+        memory.forget();
         return append(locate(withOperands(statement, map)));
     }
   }
@@ -128,9 +127,13 @@ export function rebuild(
     if (data) return data.map((value) => builder.leaf(value));
     const range = ELEMENT_RANGES[original.element];
     const results = original.results.map(({ type }): Definition => ({ kind: 'definition', type, range }));
-    const { space, element } = original;
-    const name = `${space} ${epochs[space]} ${element} ${results.length}`;
-    return builder.share(name, { ...original, results }, space === 'constant' && isInBounds(original));
+    const load = { ...original, results };
+    if (load.space === 'constant') return builder.share(load.element + results.length, load, isInBounds(load));
+    const known = memory.recall(load);
+    if (known) return known;
+    builder.append(load);
+    memory.learn(load);
+    return results;
   }
 
   function copyCall(call: Call): Outcome {
@@ -186,8 +189,8 @@ export function rebuild(
       });
     }
     forEachStatement(loop.body, (statement) => {
-      if (statement.kind === 'store') epochs[statement.space]++;
-      else if (['atomic', 'barrier', 'fence', 'call'].includes(statement.kind)) forgetMemory();
+      if (statement.kind === 'store') memory.forget(statement.space);
+      else if (['atomic', 'barrier', 'fence', 'call'].includes(statement.kind)) memory.forget();
     });
     const { label } = enter(loop.label);
     const carried = loop.parameters.map(freshDefinition);
