@@ -61,26 +61,35 @@ REAL COLD T __power_of_other(T a, T y, T tail) {
   return __power_of_parts(__log_parts_of_other(a), y, tail);
 }
 
-// |x| to the power __head(y) + tail, of which y is the nearest number. Zero is too common a base to send out of line.
-REAL T __power(T x, T y, T tail) {
-  const T a = __fabs(x), general = __power_of_parts(__log_parts_of_normal(a), y, tail);
-  T result = a != 0 ? general : y > 0 ? 0 : y < 0 ? INFINITE : 1;
-  if (!((a >= SMALLEST_NORMAL || a == 0) && a <= LARGEST && __fabs(y) <= LARGEST)) {
-    result = __power_of_other(a, y, tail);
-  }
+// |x| to the power __head(y) + tail, of which y is the nearest number, where __is_plain_power(|x|, y).
+REAL T __plain_power(T x, T y, T tail) { return __power_of_parts(__log_parts_of_normal(__fabs(x)), y, tail); }
+
+REAL bool __is_plain_power(T x, T y) { return x >= SMALLEST_NORMAL && x <= LARGEST && __fabs(y) <= LARGEST; }
+
+// Extends __plain_power's result to every x and y. Zero is too common a base to send out of line.
+REAL T __any_power(T plain, T x, T y, T tail) {
+  const T a = __fabs(x);
+  T result = a != 0 ? plain : y > 0 ? 0 : y < 0 ? INFINITE : 1;
+  if (!__is_plain_power(a == 0 ? 1 : a, y)) result = __power_of_other(a, y, tail);
   return result;
 }
 
+REAL T __power(T x, T y, T tail) { return __any_power(__plain_power(x, y, tail), x, y, tail); }
+
 REAL T pow(T x, T y) {
   if (y == 2) return x * x;
-  const T magnitude = __power(x, y, y - __head(y));
+  const T tail = y - __head(y), plain = __plain_power(x, y, tail);
+  if (__is_plain_power(x, y)) return plain;
+  const T magnitude = __any_power(plain, x, y, tail);
   const bool whole = y == __trunc(y), odd = whole && y != 2 * __trunc(0.5f * y);
   return odd ? __times_sign(magnitude, x) : !whole && x < 0 && x > -INFINITE ? UNDEFINED : magnitude;
 }
 
 REAL T powr(T x, T y) {
-  const bool undefined = y == 0 ? x == 0 || x == INFINITE : x == 1 && !(__fabs(y) < INFINITE);
-  return undefined || !(x >= 0) ? UNDEFINED : __power(x, y, y - __head(y));
+  const T tail = y - __head(y), plain = __plain_power(x, y, tail);
+  if (__is_plain_power(x, y)) return plain;
+  const bool undefined = y == 0 ? x == 0 || x == INFINITE : x == 1;
+  return undefined || !(x >= 0) ? UNDEFINED : __any_power(plain, x, y, tail);
 }
 
 // n - __head(n), with the bits of n that a float cannot hold.
