@@ -49,6 +49,8 @@ export const FAULT = {
   offset: 8,
   /** Three `i64`. */
   globalId: 16,
+  /** 16 bytes that nothing reads. */
+  spare: 48,
   bytes: 64,
 } as const;
 

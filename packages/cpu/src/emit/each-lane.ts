@@ -67,6 +67,6 @@ export function eachLane(
     }
     code.set(remaining, op('i32.and', remaining, op('i32.sub', remaining, 1)));
     code.branch(again, remaining);
-  });
+  }, false);
   return results.map((type, position) => loadVector(gang, type, thread, outputs[position]!));
 }

@@ -33,6 +33,7 @@ export function emitFunction(unit: Unit, code: Code, plan: FunctionPlan, fill: (
     lane: code.local('i32'),
   };
 
+  code.pin = (local) => store(thread, FAULT.spare, local);
   code.block((exit) => {
     const gang: Gang = {
       ...{ unit, code, lanes, shapes, slots, launch, thread, place },

@@ -12,6 +12,7 @@ export type Memo<Key, Value> = Map<Key, Value>;
 
 interface OpenLoop {
   readonly start: number;
+  readonly hot: boolean;
   /** Made before the loop and used in it, so alive all through it. */
   readonly outsiders: Set<Local>;
 }
@@ -20,6 +21,10 @@ const LOCAL_GET = 0x20;
 const LOCAL_SET = 0x21;
 const NO_RESULT = 0x40;
 const END = 0x0b;
+
+function flatten(expression: Expression): number[] {
+  return 'id' in expression ? [LOCAL_GET, ~expression.id] : [...expression.operands.flatMap(flatten), ...expression.code];
+}
 
 /** The body of one function, written in order. */
 export class Code {
@@ -32,6 +37,11 @@ export class Code {
   #stream = this.#body;
   #depth = 0;
   readonly #loops: OpenLoop[] = [];
+  /** The locals that hold a pure computation, and those of them that a hot loop uses from outside. */
+  readonly #floating = new Set<Local>();
+  readonly #pinned = new Set<number>();
+  /** The code that stores a local where it does no harm. */
+  pin: ((local: Local) => Expression) | undefined;
   readonly #remembered: [Memo<unknown, unknown>, unknown][] = [];
 
   constructor(parameters: readonly WasmType[], results: readonly WasmType[] = []) {
@@ -55,7 +65,10 @@ export class Code {
 
   /** Evaluates `value` here, once. A local stands for itself, so this is no copy. */
   let(value: Expression): Local {
-    return 'id' in value ? value : this.variable(value);
+    if ('id' in value) return value;
+    const local = this.variable(value);
+    if (!value.touchesMemory) this.#floating.add(local);
+    return local;
   }
 
   set(local: Local, value: Expression): void {
@@ -99,9 +112,13 @@ export class Code {
     this.#stream.push(END);
   }
 
-  loop(fill: (start: Target) => void): void {
+  /**
+   * V8 moves a pure computation down to its uses, into a loop too, and then repeats it in every round. Storing the value
+   * where it is defined keeps it there, so that is done for all that a hot loop takes from outside.
+   */
+  loop(fill: (start: Target) => void, hot = true): void {
     this.#stream.push(0x03, NO_RESULT);
-    this.#loops.push({ start: this.#body.length, outsiders: new Set() });
+    this.#loops.push({ start: this.#body.length, hot, outsiders: new Set() });
     this.#nest(fill);
     for (const local of this.#loops.pop()!.outsiders) local.last = Math.max(local.last, this.#body.length);
     this.#stream.push(END);
@@ -148,12 +165,21 @@ export class Code {
   encode(): number[] {
     const { slots, groups } = assignSlots(this.#locals, this.parameters.length);
     const bytes = [groups.length, ...groups.flatMap(([type, count]) => [...unsignedLeb(count), TYPE_CODES[type]])];
-    for (const stream of [this.#prologue, this.#body])
-      for (const item of stream) {
-        const slot = item < 0 ? slots[~item]! : item;
-        if (item >= 0 || slot < 128) bytes.push(slot);
+    const write = (stream: readonly number[]) => {
+      for (let at = 0; at < stream.length; at++) {
+        const item = stream[at]!;
+        if (item >= 0) {
+          bytes.push(item);
+          continue;
+        }
+        const slot = slots[~item]!;
+        if (slot < 128) bytes.push(slot);
         else bytes.push(...unsignedLeb(slot));
+        if (stream[at - 1] === LOCAL_SET && this.#pinned.has(~item)) write(flatten(this.pin!(this.#locals[~item]!)));
       }
+    };
+    write(this.#prologue);
+    write(this.#body);
     bytes.push(END);
     return bytes;
   }
@@ -174,8 +200,10 @@ export class Code {
     const inBody = this.#stream === this.#body;
     local.first = Math.min(local.first, inBody ? this.#body.length : -1);
     if (!inBody) local.last = Infinity;
+    const outermost = this.#loops.find((loop) => local.first < loop.start);
+    if (inBody && outermost?.hot && this.#floating.has(local)) this.#pinned.add(local.id);
     if (local.last === Infinity) return;
     local.last = this.#body.length;
-    this.#loops.find((loop) => local.first < loop.start)?.outsiders.add(local);
+    outermost?.outsiders.add(local);
   }
 }

@@ -14,6 +14,7 @@ export interface Node {
   readonly type: WasmType | undefined;
   readonly code: readonly number[];
   readonly operands: readonly Expression[];
+  readonly touchesMemory?: true;
 }
 
 export type Expression = Local | Node;
@@ -76,12 +77,8 @@ export function memory(
 ): Node {
   if (offset < 0) return memory(name, op('i32.add', address, offset), 0, values, lane);
   const alignment = name.includes('.atomic.') ? (name.startsWith('i64') ? 3 : 2) : 0;
-  return immediate(
-    name,
-    [alignment, ...unsignedLeb(offset), ...(lane === undefined ? [] : [lane])],
-    address,
-    ...values,
-  );
+  const bytes = [alignment, ...unsignedLeb(offset), ...(lane === undefined ? [] : [lane])];
+  return { ...immediate(name, bytes, address, ...values), touchesMemory: true };
 }
 
 export function store(address: Expression, offset: number, value: Expression): Node {
