@@ -48,6 +48,10 @@ const PRESCRIBED = [
 /** Exact results that the bounds do not promise, but that programs lean on. */
 const WHOLE = Array.from({ length: 11 }, (_, index) => index);
 const EXPECTED = [
+  ['4 * atan(x)', [1], PI],
+  ['acos(x)', [-1], PI],
+  ['log10(x)', WHOLE.map((n) => 10 ** n), Math.log10],
+  ['pow((T)10, x)', WHOLE, (x) => 10 ** x],
   ['exp2(x)', WHOLE, (x) => 2 ** x],
   ['log2(exp2(x))', WHOLE, (x) => x],
   ['pow((T)2, x)', WHOLE, (x) => 2 ** x],

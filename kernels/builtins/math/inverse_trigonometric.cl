@@ -22,13 +22,12 @@ double __atan_series(double z) {
 REAL T __first_quadrant_angle(T rise, T run, T radian, T straight) {
   const T t = __min(rise, run) / __max(run, rise), z = t * t;
   const T angle = (t + t * z * __atan_series(z)) * radian;
-  return rise > run ? 0.5f * straight - angle : angle;
+  // The diagonal is a case of its own: two zeros or infinities have no ratio, and programs take 4 atan(1) for pi.
+  return rise > run ? 0.5f * straight - angle : rise != run ? angle : run == 0 ? 0 : 0.25f * straight;
 }
 
 REAL T __atan2(T y, T x, T radian, T straight) {
-  const T rise = __fabs(y), run = __fabs(x), general = __first_quadrant_angle(rise, run, radian, straight);
-  // Two zeros or two infinities have no ratio.
-  const T angle = rise != run ? general : run == 0 ? 0 : 0.25f * straight;
+  const T angle = __first_quadrant_angle(__fabs(y), __fabs(x), radian, straight);
   return __times_sign(__as(SIGNED_BITS, x) < 0 ? straight - angle : angle, y);
 }
 
