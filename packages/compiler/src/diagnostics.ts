@@ -87,6 +87,10 @@ function describe(severity: Diagnostic['severity'], at: Token, message: string):
   return { severity, message, ...position, sourceLine };
 }
 
+export function wrongCount(due: number, given: number): string {
+  return `takes ${due} argument${due === 1 ? '' : 's'}, but was given ${given}`;
+}
+
 /** Runs `work`, and says whether it got to its end without being abandoned. */
 export function attempt(work: () => void): boolean {
   try {

@@ -1,4 +1,4 @@
-import { Abandoned } from '../diagnostics.js';
+import { Abandoned, wrongCount } from '../diagnostics.js';
 import type { Token } from '../preprocess/token.js';
 import type { Context } from './context.js';
 import { coerce, convert, literal, quote, refuseHalf } from './conversions.js';
@@ -35,25 +35,7 @@ export function checkCall(context: Context, at: Token, args: readonly Expression
   const visible = inLibrary || !name.startsWith('__');
   const inBuiltIns = visible && builtIns.has(name);
 
-  if (binding) {
-    const [callee] = binding.overloads as [FunctionSymbol];
-    if (!callee.overloadable) {
-      requireArity(context, at, args, callee.parameters.length);
-      return call(context, at, { callee, parameters: callee.parameters, lanes: 1, ranks: [] }, args);
-    }
-    const matches = bestMatches(binding.overloads, args);
-    const exact = matches[0]?.ranks.every((rank) => rank === 0);
-    if (exact || !inBuiltIns) return call(context, at, choose(context, at, matches, args), args);
-    const all = [
-      ...builtIns.candidates(
-        name,
-        args.map(({ type }) => type),
-      ),
-    ].at(-1)!;
-    const ownFirst = bestMatches([...binding.overloads, ...all], args);
-    const own = ownFirst.filter(({ callee: { origin } }) => origin !== 'library');
-    return call(context, at, choose(context, at, own.length > 0 ? own : ownFirst, args), args);
-  }
+  if (binding) return callOwn(context, at, binding.overloads, inBuiltIns, args);
   const intrinsic = visible ? INTRINSICS.get(name) : undefined;
   if (intrinsic) {
     requireArity(context, at, args, intrinsic.arity);
@@ -72,8 +54,25 @@ export function checkCall(context: Context, at: Token, args: readonly Expression
 }
 
 function requireArity(context: Context, at: Token, args: readonly Expression[], arity: number): void {
-  if (args.length !== arity)
-    context.fail(at, `'${at.text}' takes ${arity} argument${arity === 1 ? '' : 's'}, but was given ${args.length}`);
+  if (args.length !== arity) context.fail(at, `'${at.text}' ${wrongCount(arity, args.length)}`);
+}
+
+/** As in clang, built-ins of the same name stay in the running. The program's own function wins any tie. */
+function callOwn(
+  context: Context,
+  at: Token,
+  overloads: readonly FunctionSymbol[],
+  inBuiltIns: boolean,
+  args: readonly Expression[],
+): Expression {
+  const rivals = inBuiltIns ? [...context.settings.builtIns.candidates(at.text, [])].at(-1)! : [];
+  const matches = bestMatches([...overloads, ...rivals], args);
+  const own = matches.filter(({ callee }) => callee.origin !== 'library');
+  const callee = overloads[0]!;
+  if (callee.overloadable || matches.length > 0)
+    return call(context, at, choose(context, at, own.length > 0 ? own : matches, args), args);
+  requireArity(context, at, args, callee.parameters.length);
+  return call(context, at, { callee, parameters: callee.parameters, lanes: 1, ranks: [] }, args);
 }
 
 function callBuiltIn(context: Context, at: Token, name: string, args: readonly Expression[]): Expression {
@@ -122,7 +121,9 @@ function call(
   });
   if (returns !== VOID && !isComplete(returns))
     context.fail(at, `'${callee.name}' returns the incomplete type ${quote(returns)}`);
-  if (callee.origin !== 'library' && !context.function?.callees.has(callee)) context.function?.callees.set(callee, at);
+  const callees = callee.origin === 'library' ? undefined : context.function?.callees;
+  if (callees?.has(callee)) callees.get(callee)!.push(at);
+  else callees?.set(callee, [at]);
   return {
     kind: 'call',
     type: returns.kind === 'scalar' ? vectorOf(returns, lanes) : returns,

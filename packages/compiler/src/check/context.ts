@@ -69,7 +69,7 @@ export interface OpenSwitch {
 /** The function whose body is being checked. */
 export interface OpenFunction {
   readonly symbol: FunctionSymbol;
-  readonly callees: Map<FunctionSymbol, Token>;
+  readonly callees: Map<FunctionSymbol, [Token, ...Token[]]>;
   readonly localVariables: VariableSymbol[];
   readonly sites: (Label | undefined)[];
   readonly labels: Map<string, Label & { readonly at: Token }>;

@@ -10,6 +10,7 @@ import { checkInteger, checkValue, integerValue, quote } from './conversions.js'
 import { layOutRecord, type MemberDeclaration, type Packing } from './records.js';
 import {
   DOUBLE,
+  depthOf,
   EVENT,
   elementOf,
   INT,
@@ -69,14 +70,16 @@ export function qualifiersOf(declared: Declared): Qualifiers {
 
 export function packingOf(context: Context, attributes: readonly Syntax.Attribute[]): Packing {
   let align: number | undefined;
+  let pack = Number.POSITIVE_INFINITY;
   for (const { name, args, at } of attributes) {
-    if (name !== 'aligned') continue;
+    if (name !== 'aligned' && name !== 'pack') continue;
     const value = args[0] ? Number(checkInteger(context, args[0], 'an alignment')) : GREATEST_ALIGNMENT;
     if (!(value >= 1 && value <= 2 ** 16 && Number.isInteger(Math.log2(value))))
       context.fail(at, 'an alignment must be a power of two, up to 65536');
-    align = Math.max(align ?? 1, value);
+    if (name === 'pack') pack = value;
+    else align = Math.max(align ?? 1, value);
   }
-  return { packed: attributes.some(({ name }) => name === 'packed'), align };
+  return { packed: attributes.some(({ name }) => name === 'packed'), align, pack };
 }
 
 export function checkTypeName(context: Context, { specifiers, declarator }: Syntax.TypeName): Declared {
@@ -107,6 +110,8 @@ export function derive(context: Context, base: Declared, derivations: readonly S
   for (const derivation of derivations) {
     const { type, alias } = declared;
     const { at } = derivation;
+    if (depthOf(type) >= LIMITS.nesting)
+      context.reporter.fatal(at, `this type is nested more than ${LIMITS.nesting} deep`);
     if (derivation.kind === 'function') context.fail(at, 'OpenCL C has no function types or function pointers');
     if (type.kind === 'image' || type.kind === 'sampler')
       context.fail(at, `there are no pointers or arrays of ${quote(type)}`);
@@ -188,7 +193,19 @@ function findTag(context: Context, tag: Token | undefined, here: boolean): Recor
 }
 
 /** As in clang, an enum is unsigned unless a value is negative. */
-function checkEnum(context: Context, { at, tag, enumerators }: Extract<Syntax.BaseType, { kind: 'enum' }>): Type {
+function holderOf(least: bigint, greatest: bigint, smallestSize: number): Scalar {
+  const fits = (bits: number) =>
+    least < 0n ? [least, greatest].every((one) => BigInt.asIntN(bits, one) === one) : greatest >> BigInt(bits) === 0n;
+  return integerOf(
+    [1, 2, 4].find((size) => size >= smallestSize && fits(8 * size)) ?? 8,
+    least < 0n ? 'signed' : 'unsigned',
+  );
+}
+
+function checkEnum(
+  context: Context,
+  { at, tag, enumerators, attributes }: Extract<Syntax.BaseType, { kind: 'enum' }>,
+): Type {
   const earlier = findTag(context, tag, enumerators !== undefined);
   if (!enumerators)
     return earlier?.kind === 'scalar' ? earlier : context.fail(at, `'enum ${tag!.text}' is not defined`);
@@ -196,19 +213,16 @@ function checkEnum(context: Context, { at, tag, enumerators }: Extract<Syntax.Ba
   let value = -1n;
   let least = 0n;
   let greatest = 0n;
-  const holder = (low: bigint, high: bigint) => {
-    if (low >= 0n) return high < 2n ** 32n ? UINT : ULONG;
-    return low >= -(2n ** 31n) && high < 2n ** 31n ? INT : LONG;
-  };
   for (const enumerator of enumerators) {
     value = enumerator.value ? checkInteger(context, enumerator.value, "an enumerator's value") : value + 1n;
-    const type = BigInt.asIntN(32, value) === value ? INT : holder(value, value);
+    const type = BigInt.asIntN(32, value) === value ? INT : holderOf(value, value, 4);
     context.declare(enumerator.name, { kind: 'enumerator', value, type });
     if (value < least) least = value;
     if (value > greatest) greatest = value;
   }
-  if (tag) context.scope.tags.set(tag.text, holder(least, greatest));
-  return holder(least, greatest);
+  const type = holderOf(least, greatest, packingOf(context, attributes).packed ? 1 : 4);
+  if (tag) context.scope.tags.set(tag.text, type);
+  return type;
 }
 
 function checkRecord(
@@ -225,6 +239,8 @@ function checkRecord(
     reachable: new Map(),
     size: 0,
     align: 1,
+    depth: 0,
+    memberCount: 0,
   };
   if (record.kind !== 'record' || record.keyword !== keyword) context.fail(tag!, `'${tag!.text}' is not a ${keyword}`);
   if (tag) context.scope.tags.set(tag.text, record);

@@ -51,8 +51,8 @@ export interface FunctionSymbol {
 export interface FunctionDefinition {
   readonly parameters: readonly VariableSymbol[];
   readonly body: Block;
-  /** The user's functions that it calls, each with its first call. */
-  readonly callees: ReadonlyMap<FunctionSymbol, Token>;
+  /** The user's functions that it calls, each with its calls. */
+  readonly callees: ReadonlyMap<FunctionSymbol, readonly [Token, ...Token[]]>;
   readonly localVariables: readonly VariableSymbol[];
   /** Labels, `goto`s and `switch`es are numbered from 1 as they are written. These are the labels, by number. */
   readonly sites: readonly (Label | undefined)[];

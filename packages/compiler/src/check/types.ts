@@ -58,6 +58,9 @@ export interface RecordType {
   readonly reachable: Map<string, Member>;
   size: number;
   align: number;
+  /** How deep its members nest, and how many there are at all depths. */
+  depth: number;
+  memberCount: number;
 }
 
 export interface Image {
@@ -151,6 +154,12 @@ export function sizeOf(type: Type): number {
     default:
       return type.kind === 'void' ? 1 : 4;
   }
+}
+
+export function depthOf(type: Type): number {
+  if (type.kind === 'array' || type.kind === 'pointer')
+    return 1 + depthOf(type.kind === 'array' ? type.element : type.target);
+  return type.kind === 'record' ? type.depth : 0;
 }
 
 export function alignOf(type: Type): number {

@@ -49,7 +49,7 @@ export function resolve(units: readonly CheckedUnit[], reporter: Reporter): Reso
     if (!variableOf(used).initializer) reporter.error(at, `'${used.name}' is declared but never defined`);
     else if (shapeOf(variableOf(used).type) !== shapeOf(used.type)) reporter.error(at, mismatch(used.name));
   }
-  for (const [callee, at] of defined.flatMap((symbol) => [...symbol.definition!().callees])) {
+  for (const [callee, [at]] of defined.flatMap((symbol) => [...symbol.definition!().callees])) {
     const found = functionOf(callee);
     if (!found.definition) reporter.error(at, `'${callee.name}' is declared but never defined`);
     else if (found !== callee && functionShape(found) !== functionShape(callee))
@@ -77,7 +77,7 @@ export function resolve(units: readonly CheckedUnit[], reporter: Reporter): Reso
           order.push(path.pop()!.symbol);
         } else if (heights.has(callee)) {
           if (heights.get(callee) === 0)
-            reporter.error(call[1], `OpenCL C has no recursion, but this call leads back to '${callee.name}'`);
+            reporter.error(call[1][0], `OpenCL C has no recursion, but this call leads back to '${callee.name}'`);
           top.height = Math.max(top.height, heights.get(callee)! + 1);
           top.calls.pop();
         } else path.push(enter(callee));
@@ -85,7 +85,20 @@ export function resolve(units: readonly CheckedUnit[], reporter: Reporter): Reso
     }
     return order;
   }
-  walk(defined);
+  const order = walk(defined);
   reporter.finish();
+
+  const inlinedCalls = new Map<FunctionSymbol, number>();
+  for (const symbol of order) {
+    let total = 0;
+    for (const [callee, calls] of symbol.definition!().callees)
+      total += calls.length * (1 + inlinedCalls.get(functionOf(callee))!);
+    inlinedCalls.set(symbol, total);
+    if (symbol.kernel && total > LIMITS.inlinedCalls)
+      reporter.fatal(
+        symbol.at,
+        `'${symbol.name}' expands to more than ${LIMITS.inlinedCalls} calls; use loops instead`,
+      );
+  }
   return { functionOf, variableOf, reachedFrom: (symbol) => walk([symbol]) };
 }

@@ -82,7 +82,6 @@ function parsePostfix(cursor: Cursor, primary: Expression): Expression {
   let base = primary;
   let levels = 0;
   for (; POSTFIXES.has(cursor.token.text); levels++) {
-    cursor.descend();
     const at = cursor.advance();
     if (at.text === '[') {
       base = { kind: 'subscript', at, base, index: parseExpression(cursor) };
@@ -92,6 +91,7 @@ function parsePostfix(cursor: Cursor, primary: Expression): Expression {
       base = { kind: 'call', at: base.at, args: parseArguments(cursor) };
     } else if (at.text === '++' || at.text === '--') base = { kind: 'postfix', at, operand: base };
     else base = { kind: 'member', at: cursor.name(), base, throughPointer: at.text === '->' };
+    cursor.descend();
   }
   cursor.descend(-levels);
   return base;
@@ -99,12 +99,10 @@ function parsePostfix(cursor: Cursor, primary: Expression): Expression {
 
 function parseArguments(cursor: Cursor): Expression[] {
   const args: Expression[] = [];
-  // The call has counted as a level already.
-  cursor.descend(-1);
+
   if (!cursor.is(')'))
     do args.push(parseAssignment(cursor));
     while (cursor.accept(','));
-  cursor.descend();
   cursor.expect(')');
   return args;
 }
@@ -122,7 +120,9 @@ function parsePrimary(cursor: Cursor): Expression {
       ? { kind: 'statements', at, body: cursor.grammar.compound(cursor) }
       : parseExpression(cursor);
     cursor.expect(')');
-    return inner;
+    if (inner.kind !== 'comma') return inner;
+    // In a second pair of brackets it is the comma operator, and can no longer be a vector's components.
+    return inner.bracketed ? { kind: 'chain', at, first: inner, links: [] } : { ...inner, bracketed: true };
   }
   if (at.text === '__builtin_astype' || (cursor.library && (at.text === '__as' || at.text === '__convert')))
     return parseTypedCall(cursor);

@@ -12,7 +12,7 @@ export type Expression = { readonly at: Token } & (
   | { readonly kind: 'prefix' | 'postfix'; readonly operand: Expression }
   /** Operators applied from the left. A list, so that a long sum makes no deep tree. */
   | { readonly kind: 'chain'; readonly first: Expression; readonly links: readonly Link[] }
-  | { readonly kind: 'comma'; readonly operands: readonly Expression[] }
+  | { readonly kind: 'comma'; readonly operands: readonly Expression[]; readonly bracketed?: true }
   | { readonly kind: 'assignment'; readonly target: Expression; readonly value: Expression }
   | {
       readonly kind: 'conditional';
@@ -52,6 +52,7 @@ export type BaseType = { readonly at: Token } & (
       readonly kind: 'enum';
       readonly tag: Token | undefined;
       readonly enumerators: readonly { readonly name: Token; readonly value: Expression | undefined }[] | undefined;
+      readonly attributes: readonly Attribute[];
     }
   | { readonly kind: 'typeof'; readonly operand: Expression | TypeName }
   /** The library's `__vector`, `__signed_of` and `__unsigned_of`. */

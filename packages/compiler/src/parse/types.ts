@@ -1,4 +1,5 @@
 // Specifiers, declarators and type names.
+import { Abandoned } from '../diagnostics.js';
 import type { Token } from '../preprocess/token.js';
 import type { Cursor } from './cursor.js';
 import {
@@ -21,7 +22,7 @@ import type {
 } from './syntax.js';
 
 /** The arguments of any other attribute are passed over unread. */
-const READ_ARGUMENTS = new Set(['aligned', 'reqd_work_group_size', 'ext_vector_type']);
+const READ_ARGUMENTS = new Set(['aligned', 'pack', 'reqd_work_group_size', 'ext_vector_type']);
 
 export function startsType(cursor: Cursor, { kind, text }: Token = cursor.token): boolean {
   if (kind !== 'name') return false;
@@ -65,8 +66,8 @@ export function parseSpecifiers(cursor: Cursor): Specifiers {
   }
   cursor.descend(-1);
   if (base) return { base, words, attributes };
-  if (cursor.atName() && !cursor.skipped.has(cursor.token.text))
-    cursor.reporter.abandon(cursor.token, `unknown type name '${cursor.token.text}'`);
+  if (cursor.skipped.has(cursor.token.text) && cursor.atName()) throw new Abandoned();
+  if (cursor.atName()) cursor.reporter.abandon(cursor.token, `unknown type name '${cursor.token.text}'`);
   return cursor.fail('a type');
 }
 
@@ -76,10 +77,12 @@ function parseBase(cursor: Cursor): BaseType {
     const attributes = parseAttributes(cursor);
     const tag = cursor.is('{') ? undefined : cursor.name();
     const defined = cursor.accept('{');
-    if (at.text === 'enum')
-      return { kind: 'enum', at, tag, enumerators: defined ? parseEnumerators(cursor) : undefined };
-    const members = defined ? parseMembers(cursor) : undefined;
-    return { kind: at.text, at, tag, members, attributes: defined ? parseAttributes(cursor, attributes) : attributes };
+    const enumerators = defined && at.text === 'enum' ? parseEnumerators(cursor) : undefined;
+    const members = defined && !enumerators ? parseMembers(cursor) : undefined;
+    if (defined) parseAttributes(cursor, attributes);
+    return at.text === 'enum'
+      ? { kind: 'enum', at, tag, enumerators, attributes }
+      : { kind: at.text, at, tag, members, attributes };
   }
   if (!startsLongType(cursor, at.text)) return { kind: 'typedef', at };
   cursor.expect('(');

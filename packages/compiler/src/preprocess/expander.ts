@@ -1,4 +1,4 @@
-import type { Reporter } from '../diagnostics.js';
+import { type Reporter, wrongCount } from '../diagnostics.js';
 import { LIMITS } from '../limits.js';
 import { tokenize } from './lexer.js';
 import type { Macro } from './macro.js';
@@ -84,7 +84,7 @@ export class Expander {
     }
     const given = count === 0 && args.length === 1 && args[0]!.length === 0 ? 0 : args.length;
     if (given !== count && !(macro.variadic && given === count - 1))
-      this.#environment.reporter.error(name, `macro '${name.text}' takes ${count} arguments, but was given ${given}`);
+      this.#environment.reporter.error(name, `macro '${name.text}' ${wrongCount(count, given)}`);
     while (args.length < count) args.push([]);
     return args;
   }

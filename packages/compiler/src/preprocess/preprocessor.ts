@@ -48,6 +48,9 @@ class Preprocessor implements MacroEnvironment {
   readonly #open: OpenFile[] = [];
   readonly #onlyOnce = new Set<string>();
   readonly #seen = new Set<string>();
+  /** The alignment of `#pragma pack`, or 0. It reaches the parser as an attribute of each struct and union. */
+  #pack = 0;
+  readonly #pushedPacks: number[] = [];
   #spent = 0;
   #counter = 0;
 
@@ -70,6 +73,10 @@ class Preprocessor implements MacroEnvironment {
     for (let token = expander.next(); token; token = expander.next()) {
       if (token.text === '_Pragma') this.#pragmaOperator(token, expander);
       else tokens.push(token);
+      if (this.#pack && (token.text === 'struct' || token.text === 'union')) {
+        const attribute = tokenize(new Source('<pragma>', `__attribute__((pack(${this.#pack})))`)).slice(0, -1);
+        tokens.push(...attribute.map(({ kind, text }) => respell(token, kind, text)));
+      }
     }
     tokens.push(end);
     return { tokens, files: this.#includes.files };
@@ -244,10 +251,19 @@ class Preprocessor implements MacroEnvironment {
     else this.reporter.error(at, 'expected _Pragma("TEXT")');
   }
 
+  #setPack(line: readonly Token[]): void {
+    const has = (word: string) => line.some(({ text }) => text === word);
+    const number = line.find(({ kind }) => kind === 'number');
+    if (has('push')) this.#pushedPacks.push(this.#pack);
+    else this.#pack = (has('pop') && this.#pushedPacks.pop()) || 0;
+    if (number) this.#pack = Number.parseInt(number.text, 10);
+  }
+
   /** Other pragmas, such as `unroll` and `FP_CONTRACT`, are hints. */
   #pragma(at: Token, line: readonly Token[]): void {
     const [first, second, extension, , behaviour] = line.map((token) => token.text);
     if (first === 'once') this.#onlyOnce.add(siteOf(at).source.name);
+    if (first === 'pack') this.#setPack(Expander.over(this, line).rest());
     const enabling = first === 'OPENCL' && second === 'EXTENSION' && behaviour === 'enable';
     if (enabling && extension !== 'all' && !extensionsOf(this.#target).includes(extension!))
       this.reporter.warn(at, `this device lacks the extension '${extension}'`);
