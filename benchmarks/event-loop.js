@@ -20,19 +20,19 @@ const rows = [['Work', 'Took, ms', 'Longest hold']];
 async function watch(label, action) {
   await turn();
   const start = performance.now();
-  let last = start;
+  let last = performance.eventLoopUtilization().active;
   let longest = 0;
   const tick = () => {
-    const now = performance.now();
-    longest = Math.max(longest, now - last);
-    last = now;
+    const { active } = performance.eventLoopUtilization();
+    longest = Math.max(longest, active - last);
+    last = active;
   };
-  // A gap between ticks includes the timer's own millisecond, and any time for which the process had no core.
+  // A hold is the time between two ticks for which the loop was not asleep. It includes any wait for a core.
   const timer = setInterval(tick, 1);
   const result = await action();
   tick();
   clearInterval(timer);
-  rows.push([label, last - start, verdict(longest, { atMost: 5 }, ' ms')]);
+  rows.push([label, performance.now() - start, verdict(longest, { atMost: 5 }, ' ms')]);
   return result;
 }
 

@@ -6,29 +6,21 @@
 constexpr uint64_t CL_MEM_READ_WRITE = 1;
 constexpr uint32_t CL_BUFFER_CREATE_TYPE_REGION = 0x1220;
 // NVIDIA's driver hangs on a fill of 2 GiB, and faults on one that starts 2 GiB into its buffer.
-constexpr size_t FILL_WINDOW = size_t{1} << 30;
+constexpr size_t FILL_REACH = size_t{1} << 30;
+constexpr size_t FILL_PIECE = 32 << 20;
 
-// Beyond the first window, each piece goes through a sub-buffer that starts where its window does.
-void Stream::fill(const Memory& memory, Handle handle, Pattern pattern, size_t offset, size_t size) {
-  if (offset + size <= FILL_WINDOW) {
-    if (size > 0) enqueue(cl.clEnqueueFillBuffer, handle, pattern.bytes, pattern.size, offset, size);
-    return;
+// Beyond the driver's reach, a filled piece is copied into place.
+void Stream::fill(Handle buffer, Pattern pattern, size_t offset, size_t size) {
+  if (size == 0) return;
+  const size_t end = offset + size;
+  if (end <= FILL_REACH) return enqueue(cl.clEnqueueFillBuffer, buffer, pattern.bytes, pattern.size, offset, size);
+  const size_t pieceSize = std::min(FILL_PIECE, size);
+  Memory piece(cl);
+  piece.handle = create(cl.clCreateBuffer, setup.context, CL_MEM_READ_WRITE, pieceSize, nullptr);
+  fill(piece.handle, pattern, 0, pieceSize);
+  for (size_t at = offset; at < end; at += pieceSize) {
+    enqueue(cl.clEnqueueCopyBuffer, piece.handle.load(), buffer, 0, at, std::min(pieceSize, end - at));
   }
-  if (memory.parent) {
-    const size_t start = std::get<Memory::SubBuffer>(memory.shape).offset;
-    return fill(*memory.parent, memory.parent->handle, pattern, start + offset, size);
-  }
-  for (const size_t end = offset + size; offset < end; offset += size) {
-    const size_t skipped = offset % FILL_WINDOW;
-    size = std::min(FILL_WINDOW - skipped, end - offset);
-    Memory window(cl);
-    window.handle = createSubBuffer(handle, {offset - skipped, skipped + size});
-    fill(window, window.handle, pattern, skipped, size);
-  }
-}
-
-Handle Stream::createSubBuffer(Handle parent, Memory::SubBuffer region) {
-  return create(cl.clCreateSubBuffer, parent, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region);
 }
 
 Handle Stream::allocate(Memory& memory) {
@@ -46,7 +38,8 @@ Handle Stream::allocate(Memory& memory) {
     image->description.buffer = parent;
     handle = create(cl.clCreateImage, setup.context, CL_MEM_READ_WRITE, image->format, &image->description, nullptr);
   } else {
-    handle = createSubBuffer(parent, std::get<Memory::SubBuffer>(memory.shape));
+    const auto* region = std::get_if<Memory::SubBuffer>(&memory.shape);
+    handle = create(cl.clCreateSubBuffer, parent, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, region);
   }
 
   // The events of this work are no part of the command's times.
@@ -77,8 +70,8 @@ void Stream::initialize(Memory& memory, Handle handle) {
   } else {
     // Drivers fill a pattern at a time, so the bulk takes a wide one.
     const size_t rest = size % sizeof ZEROS;
-    fill(memory, handle, {ZEROS, sizeof ZEROS}, 0, size - rest);
-    fill(memory, handle, {ZEROS, 1}, size - rest, rest);
+    fill(handle, {ZEROS, sizeof ZEROS}, 0, size - rest);
+    fill(handle, {ZEROS, 1}, size - rest, rest);
   }
   check(cl.clFinish(queue));
 }

@@ -55,9 +55,9 @@ bool Stream::perform(const Command& command) {
         copy(in);
         break;
       case FILL_BUFFER: {
-        Memory* const buffer = in.pointer<Memory>();
+        const Handle buffer = use(in.pointer<Memory>());
         const size_t offset = in.number(), size = in.number(), patternSize = in.number();
-        fill(*buffer, use(buffer), {in.bytes(patternSize), patternSize}, offset, size);
+        fill(buffer, {in.bytes(patternSize), patternSize}, offset, size);
         break;
       }
       case COPY_IMAGE:

@@ -5,6 +5,8 @@
 constexpr size_t BATCH_WORDS = 8192;
 // Long enough to see a small launch end, and to see the one that is submitted in answer.
 constexpr int POLL_MICROSECONDS = 60;
+// With cores to spare, long enough for a sleeping event loop to wake and answer.
+constexpr int LINGER_MICROSECONDS = 500;
 constexpr Status CL_OUT_OF_HOST_MEMORY = -6;
 
 Queue::Queue(StreamSetup setup, bool crowded, std::function<void()> notify)
@@ -100,7 +102,7 @@ void Queue::serve() {
 
 void Queue::waitForWork() {
   const auto ready = [&] { return hasWork || closed; };
-  if (spinUntil(POLL_MICROSECONDS, crowded, ready)) return;
+  if (spinUntil(crowded ? POLL_MICROSECONDS : LINGER_MICROSECONDS, crowded, ready)) return;
   std::unique_lock lock(mutex);
   wake.wait(lock, ready);
 }

@@ -7,9 +7,9 @@ constexpr uint64_t CL_QUEUE_PROFILING_ENABLE = 2;
 constexpr Status CL_INVALID_HOST_PTR = -37;
 
 // An event is not free. The first commands of a burst have one each; in a long stream only some do.
-static const uint64_t MARK_FIRST = 16, MARK_EVERY = getenv("TUNE_EVERY") ? atoi(getenv("TUNE_EVERY")) : 128;
+constexpr uint64_t MARK_FIRST = 16, MARK_EVERY = 256;
 // Drivers slow down, or block while a kernel's arguments are locked, when their queue grows long.
-static const uint64_t MAX_WITH_DRIVER = getenv("TUNE_MAX") ? atoi(getenv("TUNE_MAX")) : 512;
+constexpr uint64_t MAX_WITH_DRIVER = 768;
 
 void Stream::run(const Command& command, uint64_t index, bool last) {
   if (!queue) {

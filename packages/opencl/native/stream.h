@@ -62,8 +62,7 @@ class Stream {
   void transferBuffer(Reader&, const Command&);
   void transferImage(Reader&, const Command&);
   void copy(Reader&);
-  void fill(const Memory&, Handle, Pattern, size_t offset, size_t size);
-  Handle createSubBuffer(Handle parent, Memory::SubBuffer region);
+  void fill(Handle buffer, Pattern, size_t offset, size_t size);
   void move(bool write, Span span, bool pinned);
   std::unique_lock<std::mutex> holdHost();
   Handle use(Memory* memory) { return memory->handle ? memory->handle.load() : allocate(*memory); }

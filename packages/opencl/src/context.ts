@@ -11,8 +11,8 @@ import { DeviceClock } from './queue/clock.js';
 import { Queue } from './queue/queue.js';
 
 const CONTEXT_PLATFORM = 0x1084;
-const MAX_COPY_THREADS = Number(process.env.TUNE_THREADS ?? 12);
-const STAGE_SIZE = Number(process.env.TUNE_STAGE ?? 16) * 2 ** 20;
+const MAX_COPY_THREADS = 12;
+const STAGE_SIZE = 16 * 2 ** 20;
 
 export async function createContext(
   driver: Driver,

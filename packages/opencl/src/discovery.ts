@@ -10,6 +10,7 @@ export interface OpenCLDevice extends DeviceInfo {
   readonly sharesHostMemory: boolean;
   /** PoCL's major version, on its devices: it needs some care of its own. */
   readonly pocl: number | undefined;
+  readonly nvidia: { readonly registersPerGroup: number } | undefined;
   /** Changes when the driver's binaries may no longer load or be right. */
   readonly identity: string;
 }
@@ -68,6 +69,7 @@ const DEVICE = {
   HOST_UNIFIED_MEMORY: 0x1035,
   IMAGE_MAX_BUFFER_SIZE: 0x1040,
   IMAGE_MAX_ARRAY_SIZE: 0x1041,
+  REGISTERS_PER_BLOCK_NV: 0x4002,
 };
 
 /** Loaders and drivers report an empty list as a failure. */
@@ -150,6 +152,9 @@ async function describeDevice(driver: Driver, handle: Handle, platformVersion: s
     // OpenCL 2.0 deprecated this query, so a driver may refuse it.
     sharesHostMemory: (await number('HOST_UNIFIED_MEMORY').catch(() => type & 2)) !== 0,
     pocl: Number(/\bpocl (\d+)/i.exec(platformVersion)?.[1]) || undefined,
+    nvidia: /\bCUDA\b/.test(platformVersion)
+      ? { registersPerGroup: await number('REGISTERS_PER_BLOCK_NV') }
+      : undefined,
     identity: [platformVersion, vendor, name, versionText, driverVersion].join('\n'),
   };
 }

@@ -61,7 +61,7 @@ test('positions are restored for a driver that ignores #line', async () => {
     defines,
     flags: [],
   });
-  await withStaged(source, async (staged) => {
+  await withStaged(source, '', async (staged) => {
     const lineOf = (word) => staged.text.split('\n').findIndex((line) => line.includes(word)) + 1;
     const header = /#include "(.*)"/.exec(staged.text)[1];
     const log = `<kernel>:${lineOf('wrong')}:1: error\n<kernel>:${lineOf('bad')}:11: note\n${header}:2:1: error`;

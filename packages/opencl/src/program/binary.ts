@@ -5,10 +5,12 @@
 import { webcrypto } from 'node:crypto';
 import { ComputeError, type KernelSignature } from '@sdk/core/backend';
 import type { Recipe } from './compile.js';
+import type { Registers } from './nvidia.js';
 
 export interface StoredProgram {
   readonly recipe: Recipe;
   readonly log: string;
+  readonly registers?: Registers;
   /** A program made from a binary has no argument info. */
   readonly signatures: readonly KernelSignature[];
   /** The `identity` of each device. */

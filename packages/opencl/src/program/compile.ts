@@ -5,12 +5,14 @@ import { cString, type Owned, words } from '../driver/driver.js';
 import { driverError } from '../driver/errors.js';
 import type { Session } from '../session.js';
 import { buildError, parseLog } from './diagnostics.js';
+import { choked, type Registers, readRegisters, tidyLog, uniqueLine, VERBOSE } from './nvidia.js';
 import type { Source } from './source.js';
 import { withStaged } from './staging.js';
 
 /** A driver's program, executable or only compiled. */
 export interface Built extends Owned {
   readonly log: string;
+  readonly registers?: Registers;
 }
 
 /** All that is needed to build a program again. Part of the stored format: see binary.ts. */
@@ -21,8 +23,6 @@ export interface Recipe {
 }
 
 const ARGUMENT_INFO = '-cl-kernel-arg-info';
-/** NVIDIA says this of every kernel. */
-const NOISE = /^.*is a kernel, so overriding noinline attribute.*\n?/gm;
 const BUILD_LOG = 0x1183;
 const BINARY_SIZES = 0x1165;
 const BINARIES = 0x1166;
@@ -33,37 +33,52 @@ const OPTION_FAILURES = [-43, -66, -67];
 /** Node's pool has four threads, and files and DNS need some of them. */
 export const slowCall = pLimit(2);
 
-export function compileSource(session: Session, source: Source, step: 'Build' | 'Compile'): Promise<Built> {
-  const { driver, context } = session;
-  return withStaged(source, async ({ text, flags, restorePositions }) => {
+export const buildRecipe = (session: Session, recipe: Recipe): Promise<Built> =>
+  withArgumentInfo((extra) => build(session, recipe, extra));
+
+export const compileObject = (session: Session, source: Source): Promise<Built> =>
+  withArgumentInfo((extra) => compile(session, source, 'Compile', extra));
+
+/** `objects` were compiled from the recipe's sources. */
+export const linkObjects = (session: Session, objects: readonly Owned[], recipe: Recipe): Promise<Built> =>
+  withArgumentInfo((extra) => (extra.length > 0 ? link(session, objects, recipe) : build(session, recipe, extra)));
+
+function withArgumentInfo(attempt: (extraFlags: readonly string[]) => Promise<Built>): Promise<Built> {
+  return attempt([ARGUMENT_INFO]).catch((error: Error) => (choked(error) ? attempt([]) : Promise.reject(error)));
+}
+
+async function build(session: Session, recipe: Recipe, extraFlags: readonly string[]): Promise<Built> {
+  if (!recipe.linkFlags) return compile(session, recipe.sources[0]!, 'Build', extraFlags);
+  const objects: Built[] = [];
+  try {
+    for (const source of recipe.sources) objects.push(await compile(session, source, 'Compile', extraFlags));
+    return await link(session, objects, recipe);
+  } finally {
+    for (const { resource } of objects) session.driver.release(resource);
+  }
+}
+
+function compile(session: Session, source: Source, step: 'Build' | 'Compile', extraFlags: readonly string[]) {
+  const { driver, context, devices } = session;
+  const { nvidia } = devices[0]!;
+  return withStaged(source, nvidia ? uniqueLine() : '', async ({ text, flags, restorePositions }) => {
     const bytes = Buffer.from(text);
     const args = [context.handle, 1, [bytes], words([bytes.length])];
     const program = await driver.create('clCreateProgramWithSource', 'clReleaseProgram', ...args);
-    const options = cString([...flags, ARGUMENT_INFO].join(' '));
+    const options = cString([...flags, ...extraFlags, ...(nvidia ? [VERBOSE] : [])].join(' '));
     const status = await slowCall(() => driver.status(`cl${step}Program`, program.handle, 0, 0, options));
     return conclude(session, { ...program, status }, [source], source.flags, restorePositions);
   });
 }
 
-export async function linkObjects(session: Session, objects: readonly Owned[], recipe: Recipe): Promise<Built> {
-  const { sources, linkFlags = [] } = recipe;
+async function link(session: Session, objects: readonly Owned[], { sources, linkFlags = [] }: Recipe): Promise<Built> {
+  const { pocl, nvidia } = session.devices[0]!;
+  // The specification makes argument info a compiler's option, but PoCL forgets it unless the linker is told too.
+  const flags = [...linkFlags, ...(pocl ? [ARGUMENT_INFO] : []), ...(nvidia ? [VERBOSE] : [])];
   const handles = words(objects.map(({ handle }) => handle));
-  // The specification makes this a compiler's option, but PoCL forgets it unless the linker is told too.
-  const flags = session.devices[0]!.pocl ? [...linkFlags, ARGUMENT_INFO] : linkFlags;
   const args = [session.context.handle, 0, 0, cString(flags.join(' ')), objects.length, handles, 0, 0];
   const program = await slowCall(() => session.driver.attempt('clLinkProgram', 'clReleaseProgram', ...args));
   return conclude(session, program, sources, linkFlags, (log) => log);
-}
-
-export async function buildRecipe(session: Session, recipe: Recipe): Promise<Built> {
-  if (!recipe.linkFlags) return compileSource(session, recipe.sources[0]!, 'Build');
-  const objects: Built[] = [];
-  try {
-    for (const source of recipe.sources) objects.push(await compileSource(session, source, 'Compile'));
-    return await linkObjects(session, objects, recipe);
-  } finally {
-    for (const { resource } of objects) session.driver.release(resource);
-  }
 }
 
 /** One for each device. */
@@ -100,9 +115,11 @@ async function conclude(
 ): Promise<Built> {
   const readLog = (device: number) => driver.text(['clGetProgramBuildInfo', handle, device, BUILD_LOG]).catch(() => '');
   const logs = handle === 0 ? [] : await Promise.all(devices.map((device) => readLog(device.handle)));
-  const raw = restorePositions([...new Set(logs)].join('\n').replace(NOISE, '').trim());
+  const whole = [...new Set(logs)].join('\n');
+  const raw = restorePositions(tidyLog(whole, flags).trim());
   const diagnostics = await parseLog(raw, sources);
-  if (status === 0) return { handle, resource, log: formatDiagnostics(diagnostics) || raw };
+  if (status === 0)
+    return { handle, resource, log: formatDiagnostics(diagnostics) || raw, registers: readRegisters(whole) };
 
   driver.release(resource);
   if (OPTION_FAILURES.includes(status)) {

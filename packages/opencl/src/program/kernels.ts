@@ -2,6 +2,7 @@ import { type BackendKernel, type KernelLimits, type KernelSignature, layOutValu
 import type { Resource } from '../driver/addon.js';
 import { cString, type Owned } from '../driver/driver.js';
 import type { Session } from '../session.js';
+import { largestWorkGroup, type Registers } from './nvidia.js';
 
 export interface Kernel extends BackendKernel {
   readonly resource: Resource;
@@ -24,12 +25,17 @@ export async function createKernel({ driver }: Session, program: Owned, name: st
   return { name, ...(await driver.create('clCreateKernel', 'clReleaseKernel', program.handle, cString(name))) };
 }
 
-export async function describeKernel(session: Session, kernel: Owned, signature: KernelSignature): Promise<Kernel> {
-  const limits = session.devices.map(async (device): Promise<KernelLimits> => {
-    const number = (key: number) =>
-      session.driver.number(['clGetKernelWorkGroupInfo', kernel.handle, device.handle, key]);
+export async function describeKernel(
+  { driver, devices }: Session,
+  kernel: Owned,
+  signature: KernelSignature,
+  registers: Registers = {},
+): Promise<Kernel> {
+  const used = Object.hasOwn(registers, signature.name) ? registers[signature.name] : undefined;
+  const limits = devices.map(async (device): Promise<KernelLimits> => {
+    const number = (key: number) => driver.number(['clGetKernelWorkGroupInfo', kernel.handle, device.handle, key]);
     return {
-      maxWorkGroupSize: await number(WORK_GROUP.SIZE),
+      maxWorkGroupSize: used && device.nvidia ? largestWorkGroup(device, used) : await number(WORK_GROUP.SIZE),
       preferredWorkGroupMultiple: await number(WORK_GROUP.PREFERRED_MULTIPLE),
       localMemory: await number(WORK_GROUP.LOCAL_MEM_SIZE),
     };

@@ -12,7 +12,7 @@ import type { BinaryCache } from './cache.js';
 import {
   type Built,
   buildRecipe,
-  compileSource,
+  compileObject,
   fetchBinaries,
   linkObjects,
   loadBinaries,
@@ -87,7 +87,7 @@ export class Programs implements Linker {
 
   async compile(unit: SourceUnit): Promise<CompiledObject> {
     const source = await gatherSource(unit);
-    const built = await compileSource(this.#session, source, 'Compile');
+    const built = await compileObject(this.#session, source);
     return { ...built, unit, source, release: () => this.#session.driver.release(built.resource) };
   }
 
@@ -111,10 +111,13 @@ export class Programs implements Linker {
 
   /** `undefined` if it was built for other devices or another driver, or if the driver refuses it. */
   async #restore(stored: StoredProgram): Promise<Program | undefined> {
-    const { recipe, log, signatures, devices, binaries } = stored;
+    const { recipe, log, registers, signatures, devices, binaries } = stored;
     if (binaries.length === 0 || JSON.stringify(devices) !== JSON.stringify(this.#devices)) return undefined;
     const program = await loadBinaries(this.#session, binaries);
-    return program && this.#open(recipe, { ...program, log }, async () => signatures, namesOf(stored)).catch(ignore);
+    return (
+      program &&
+      this.#open(recipe, { ...program, log, registers }, async () => signatures, namesOf(stored)).catch(ignore)
+    );
   }
 
   /** Takes over `built`. */
@@ -130,20 +133,20 @@ export class Programs implements Linker {
         created.push(await createKernel(session, built, name));
       }
       for (const [index, signature] of (await describe(created)).entries()) {
-        kernels.push(await describeKernel(session, created[index]!, signature));
+        kernels.push(await describeKernel(session, created[index]!, signature, built.registers));
       }
     } catch (error) {
       release();
       throw error;
     }
 
-    const { log } = built;
+    const { log, registers } = built;
     const signatures = kernels.map(({ signature }) => signature);
     let fetching: Promise<unknown> = Promise.resolve();
     const stored = async (withBinaries: boolean) => {
       const binaries = fetching.then(() => (withBinaries ? fetchBinaries(session, built) : []));
       fetching = binaries.then(ignore, ignore);
-      return { recipe, log, signatures, devices: this.#devices, binaries: await binaries };
+      return { recipe, log, registers, signatures, devices: this.#devices, binaries: await binaries };
     };
     return { kernels, log, stored, binary: () => stored(true).then(pack), release: () => void fetching.then(release) };
   }

@@ -28,27 +28,31 @@ export const defineLines = ({ defines }: Source): string =>
   defines.map(([name, value]) => `#define ${name} ${value.replace(/\\?\r?\n/g, ' ')}\n`).join('');
 
 /** The staged files last until `use` has settled. */
-export async function withStaged<T>(source: Source, use: (staged: StagedSource) => Promise<T>): Promise<T> {
+export async function withStaged<T>(
+  source: Source,
+  firstLine: string,
+  use: (staged: StagedSource) => Promise<T>,
+): Promise<T> {
   const main = source.files[0]!;
   if (!source.search && Object.keys(main.includes).length === 0) {
-    return use(assemble(source, { text: redirect(main, ''), flags: [], copies: [], links: [] }));
+    return use(assemble(source, firstLine, { text: redirect(main, ''), flags: [], copies: [], links: [] }));
   }
   const folder = await mkdtemp(join(resolve(tmpdir()), 'clsdk-')).catch(cannotStage);
   try {
     return await use(
-      assemble(source, await (source.search ? linkFolders : copyHeaders)(source, folder).catch(cannotStage)),
+      assemble(source, firstLine, await (source.search ? linkFolders : copyHeaders)(source, folder).catch(cannotStage)),
     );
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
 }
 
-function assemble(source: Source, { text, flags, copies, links }: Staging): StagedSource {
+function assemble(source: Source, firstLine: string, { text, flags, copies, links }: Staging): StagedSource {
   const { name } = source.files[0]!;
   // NVIDIA's messages ignore `#line`, and call the text `<kernel>`.
-  const lastDefine = source.defines.length + 1;
+  const lastDefine = source.defines.length + 2;
   const inText = (line: number) =>
-    line <= lastDefine ? `${DEFINES_FILE}:${line - 1}` : `${name}:${line - lastDefine - 2}`;
+    line <= lastDefine ? `${DEFINES_FILE}:${line - 2}` : `${name}:${line - lastDefine - 2}`;
   function restorePosition(whole: string, file: string, line: string): string {
     const copy = copies.find(({ path }) => path === file);
     if (copy) return `${copy.name}:${Number(line) - 1}`;
@@ -56,7 +60,7 @@ function assemble(source: Source, { text, flags, copies, links }: Staging): Stag
   }
   return {
     // The line between ends a define that has a backslash last, and keeps drivers' caches off linked folders.
-    text: `${lineOne(DEFINES_FILE)}${defineLines(source)}// ${flags.join(' ')}\n${text}`,
+    text: `${firstLine}\n${lineOne(DEFINES_FILE)}${defineLines(source)}// ${flags.join(' ')}\n${text}`,
     flags: [...flags, ...source.flags],
     restorePositions: (log) =>
       links
