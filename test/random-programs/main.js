@@ -34,6 +34,9 @@ while (seeds.length) {
     console.log(`${path}: ${finding.message.slice(0, 300)}`);
   }
 }
-await comparison.dispose();
+comparison.dispose();
+const crashes = [...comparison.driverCrashes];
+if (crashes.length)
+  console.log(`The OpenCL driver crashed on ${crashes.length}, and was left out of those: ${crashes}`);
 console.log(`${total - failures} of ${total} seeds agree on ${values.devices}`);
 process.exitCode = failures ? 1 : 0;

@@ -10,7 +10,7 @@ test.for([
 ])('$count random programs agree on $devices', { timeout: 180_000 }, async ({ devices, first, count }) => {
   const comparison = await createComparison(devices);
   const findings = await comparison.check(Array.from({ length: count }, (_, index) => first + index));
-  await comparison.dispose();
+  comparison.dispose();
   expect(findings.map(({ program, message }) => `seed ${program.seed}: ${message}`)).toEqual([]);
 });
 

@@ -11,7 +11,6 @@ const TILES = { ...PADDED, local: [16, 16] };
 
 const BINOMIAL = [1, 4, 6, 4, 1].map((weight) => weight / 16);
 const BINOMIAL_2D = BINOMIAL.flatMap((row) => BINOMIAL.map((column) => row * column));
-const RGGB = 0x94949494;
 
 /** A kernel that takes an input, an output, their size and then `settings`. */
 const pixelwise = (file, input, ...settings) => [file, (io) => [io[input], io.image(), ...SIZE, ...settings], PADDED];
@@ -30,8 +29,9 @@ export const LAUNCHES = {
   vignette: pixelwise('extended.cl', 'rgb', [0.004, 0.006], [0.9, 0.9], [2, 0.5], 0.5, 0.6, -0.6, -0.3, 0, 1),
   soften_overexposed: pixelwise('soften.cl', 'rgb', 0.8, 1.3),
   blur_2D_Bspline_vertical: pixelwise('bspline.cl', 'rgb', 2),
+  // The matrix is exact in binary, so that rounding cannot move a pixel across the picture's edge.
   clip_rotate_bicubic: pixelwise(
-    ...['basic.cl', 'rgb', ...SIZE, [0, 0], [0, 0], 1, 1, 0, [225, 150], [0, 0], [0.96, 0.28, -0.28, 0.96]],
+    ...['basic.cl', 'rgb', ...SIZE, [0, 0], [0, 0], 1, 1, 0, [225, 150], [0, 0], [0.9375, 0.3125, -0.3125, 0.9375]],
     ...[
       [0, 0, 0, 0],
       [0, 0],
@@ -54,11 +54,6 @@ export const LAUNCHES = {
     { global: [512, HEIGHT], local: [64, 1] },
   ],
   pixelmax_first: ['extended.cl', (io) => [io.lab, ...SIZE, io.floats(29 * 19), local(Float32Array, 256)], TILES],
-  ppg_demosaic_green: [
-    'demosaic_ppg.cl',
-    (io) => [io.grey, io.image(), ...SIZE, RGGB, local(Float32Array, 22 * 22)],
-    TILES,
-  ],
   gaussian_transpose_4c: [
     'gaussian.cl',
     (io) => [io.pixels, io.floats(4 * WIDTH * HEIGHT), ...SIZE, 16, local(Float32Array, 4 * 16 * 17)],

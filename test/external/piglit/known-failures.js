@@ -7,6 +7,7 @@ const KNOWN_FAILURES = [
   { cases: /builtin-float-fmod/, reason: 'Expects NaN from fmod(3, infinity), which is 3' },
   { cases: /builtin-float-pow-/, reason: 'Expects infinity from pow(2^31, -infinity), which is 0' },
   { cases: /builtin-float-tgamma/, reason: 'Expects NaN from tgamma(0), which is infinity' },
+  { cases: /fdiv-modifiers-f\d+.cl#9 /, reason: 'Expects NaN from 4 / 0, which is infinity' },
   {
     cases: /check-local-size-test-should-skip/,
     reason: "Asks for a group of 2^60, to see piglit's own tester skip it",
@@ -16,6 +17,23 @@ const KNOWN_FAILURES = [
     device: isPocl,
     reason: 'vstorea_half3 overwrites the fourth element',
   },
+  {
+    cases: /amdgcn-f32-inline-immediates.cl#9 /,
+    device: (device) => device.backend === 'cpu',
+    reason: 'Expects -cl-denorms-are-zero to flush a subnormal, and the specification makes that option a hint',
+  },
+];
+
+/**
+ * Cases whose kernels go past the end of their buffers, into the slack of a driver's allocator. They get that slack as
+ * padding. A device with bounds checks must also fault without it.
+ */
+export const OVERRUNS = [
+  /vload(_half)?-\w+-(local|private).cl#\d+ .* offset \w+3$/,
+  /bswap.cl#7 /,
+  /clz-optimizations.cl#1[01] /,
+  /constant-load.cl#0 /,
+  /pyrit-wpa-psk.cl#1 /,
 ];
 
 export function knownFailure(device, id) {

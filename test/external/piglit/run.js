@@ -1,5 +1,5 @@
 import { local, SCALAR_ARRAYS } from '@sdk/core';
-import { knownFailure } from './known-failures.js';
+import { knownFailure, OVERRUNS } from './known-failures.js';
 import { findMismatch, parseArgument } from './values.js';
 
 const FEATURE_OF_EXTENSION = {
@@ -22,7 +22,7 @@ export async function runFile(context, file) {
   const ids = tests.length ? tests.map((test, index) => `${path}#${index} ${test.name ?? ''}`.trim()) : [path];
   const obstacle = whyNotApplicable(context.device, config);
   if (obstacle) return ids.map((id) => ({ id, status: 'not-applicable', message: obstacle }));
-  const problems = await findProblems(context, file);
+  const problems = await findProblems(context, file, ids);
   return ids.map((id, index) => {
     const known = knownFailure(context.device, id);
     if (!problems[index]) return { id, status: known ? 'failed' : 'passed', message: known ? 'Unexpected pass' : '' };
@@ -39,7 +39,7 @@ function whyNotApplicable(device, config) {
   return missing && `Needs ${missing}`;
 }
 
-async function findProblems(context, { config, tests, source }) {
+async function findProblems(context, { config, tests, source }, ids) {
   const options = config.build_options?.split(/\s+/) ?? [];
   const headers = source.includes('include_test.h') ? HEADERS : {};
   const program = await context.buildProgram(source, { options, headers }).catch((error) => error);
@@ -49,13 +49,25 @@ async function findProblems(context, { config, tests, source }) {
   }
   const queue = context.createQueue();
   const problems = config.expect_build_fail === 'true' ? ['It built, and should not have'] : [];
-  for (const test of tests) problems.push(await runTest(queue, program, { ...config, ...test }).catch(String));
+  for (const [index, test] of tests.entries()) {
+    const attempt = (padding) => runTest(queue, program, { ...config, ...test }, padding);
+    const overruns = OVERRUNS.some((pattern) => pattern.test(ids[index]));
+    problems.push(await (overruns ? runOverrunning(context.device, attempt) : attempt(0)).catch(String));
+  }
   await queue.dispose();
   program.dispose();
   return problems;
 }
 
-async function runTest(queue, program, test) {
+async function runOverrunning(device, attempt) {
+  if (device.features.has('bounds-checks')) {
+    const outcome = await attempt(0).catch((error) => error);
+    if (outcome?.code !== 'KERNEL_FAULT') return 'It is listed as going outside a buffer, and did not fault';
+  }
+  return attempt(128);
+}
+
+async function runTest(queue, program, test, padding) {
   const kernel = program.kernel(test.kernel_name);
   const sizes = (text) =>
     text
@@ -65,7 +77,7 @@ async function runTest(queue, program, test) {
   const parsed = test.args.map(({ output, text }) => ({ output, ...parseArgument(text) }));
   const args = kernel.params.map((parameter, index) => {
     const given = parsed.filter((argument) => argument.index === index);
-    return makeArgument(queue.context, parameter, given.find((argument) => !argument.output) ?? given[0]);
+    return makeArgument(queue.context, parameter, given.find((argument) => !argument.output) ?? given[0], padding);
   });
   try {
     const range = {
@@ -85,7 +97,7 @@ async function runTest(queue, program, test) {
   }
 }
 
-function makeArgument(context, parameter, { kind, output, options, scalar, stride, count, data }) {
+function makeArgument(context, parameter, { kind, output, options, scalar, stride, count, data }, padding) {
   if (kind === 'value') return data.buffer;
   if (kind === 'sampler') {
     return context.createSampler({
@@ -107,5 +119,7 @@ function makeArgument(context, parameter, { kind, output, options, scalar, strid
   }
   if (parameter.space === 'local') return local(SCALAR_ARRAYS[scalar], count * stride);
   if (!data) return null;
-  return context.createBuffer(output ? data.byteLength : data.buffer);
+  const bytes = new Uint8Array(data.byteLength + padding);
+  if (!output) bytes.set(new Uint8Array(data.buffer));
+  return context.createBuffer(bytes.buffer);
 }
