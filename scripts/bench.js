@@ -3,7 +3,16 @@ import { prepareAllBackends } from './prepare.js';
 import { attempt } from './shell.js';
 import { BENCHMARK_PEERS } from './system.js';
 
-const BENCHMARKS = ['launches', 'transfers', 'event-loop', 'overhead', 'workloads', 'cpu-latency', 'cpu-scaling', 'build-time'];
+const BENCHMARKS = [
+  'launches',
+  'transfers',
+  'event-loop',
+  'overhead',
+  'workloads',
+  'cpu-latency',
+  'cpu-scaling',
+  'build-time',
+];
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : BENCHMARKS;
 const unknown = names.find((name) => !BENCHMARKS.includes(name));

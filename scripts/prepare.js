@@ -1,9 +1,9 @@
-import { DRIVER, ensureInstalled, TOOLCHAIN } from './system.js';
+import { DRIVER, ensureInstalled, HEADERS, TOOLCHAIN } from './system.js';
 import { buildAddon, installAndBuild } from './workspace.js';
 
 /** Sets up every backend, or ends the script: tests and benchmarks never go on without one. */
 export function prepareAllBackends(otherNeeds = []) {
-  ensureInstalled([...TOOLCHAIN, ...DRIVER, ...otherNeeds]);
+  ensureInstalled([...TOOLCHAIN, ...DRIVER, ...HEADERS, ...otherNeeds]);
   installAndBuild();
   const { ok, output } = buildAddon();
   if (ok) return;

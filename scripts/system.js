@@ -31,12 +31,16 @@ export const DRIVER = [
   },
 ];
 
-export const BENCHMARK_PEERS = [
+/** For the tests' mock loader and the benchmarks' C programs. The addon needs none. */
+export const HEADERS = [
   {
     name: "OpenCL's C headers",
     debian: 'ocl-icd-opencl-dev',
     present: succeedsOffLinux(() => existsSync('/usr/include/CL/cl.h')),
   },
+];
+
+export const BENCHMARK_PEERS = [
   {
     name: 'PyOpenCL',
     debian: 'python3-pyopencl',

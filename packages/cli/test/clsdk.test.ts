@@ -93,6 +93,7 @@ describe('run', () => {
     ['run vector_add.cl absent.npy 2 zeros:1 1 -g 1', 'INVALID_ARGUMENT', /Cannot read absent\.npy/],
     ['run vector_add.cl 1 2 zeros:1 1', 'INVALID_ARGUMENT', /--global/],
     ['run vector_add.cl 1 2 zeros:1 1 -g 1 -o d', 'INVALID_ARGUMENT', /a, b, c, not 'd'/],
+    ['run vector_add.cl random:99999999999 2 zeros:1 1 -g 1', 'OUT_OF_MEMORY', /random fill/],
     ['run several.cl -DSCALE', 'INVALID_ARGUMENT', /move, wide, talk/],
     ['run vector_add.cl --globl 1', 'INVALID_ARGUMENT', /unknown option/],
     ['run vector_add.cl -d quantum', 'NO_DEVICE', /cpu:0/],

@@ -87,7 +87,7 @@ describe('an out-of-order queue', () => {
     expect(stream.ids()).toEqual([3]);
   });
 
-  test('a chain of 50,000 events neither overflows the stack nor is slow', async () => {
+  test('a chain of 50,000 events does not overflow the stack', async () => {
     const { context, queue: q } = await setUp({ queue });
     const gate = context.createUserEvent();
     let last = gate;

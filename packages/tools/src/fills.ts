@@ -36,20 +36,28 @@ function checkBuffer({ buffer, length, fill = 'zero' }: BufferArgument, index: n
 }
 
 function randomArray(scalar: ScalarName, length: number, next: () => number): TypedArray {
-  if (scalar === 'half') {
-    const values = Array.from({ length }, () => (next() >>> 21) / 2 ** 11);
-    return new Uint16Array(packStructs({ kind: 'scalar', scalar, size: 2 }, values));
-  }
   const type = SCALAR_ARRAYS[scalar];
-  const words = new Uint32Array(Math.ceil((length * type.BYTES_PER_ELEMENT) / 4));
+  const words = allocateWords(length * type.BYTES_PER_ELEMENT);
   const array = new type(words.buffer, 0, length);
-  if (array instanceof Float32Array || array instanceof Float64Array) {
+  if (scalar === 'half') {
+    const fractions = Array.from({ length: 2 ** 11 }, (_, index) => index / 2 ** 11);
+    const halves = new Uint16Array(packStructs({ kind: 'scalar', scalar, size: 2 }, fractions));
+    for (let index = 0; index < length; index++) array[index] = halves[next() >>> 21]!;
+  } else if (array instanceof Float32Array || array instanceof Float64Array) {
     // 24 bits, so that no float rounds up to 1.
     for (let index = 0; index < length; index++) array[index] = (next() >>> 8) / 2 ** 24;
   } else {
     for (let index = 0; index < words.length; index++) words[index] = next();
   }
   return array;
+}
+
+function allocateWords(size: number): Uint32Array<ArrayBuffer> {
+  try {
+    return new Uint32Array(Math.ceil(size / 4));
+  } catch (cause) {
+    throw new ComputeError('OUT_OF_MEMORY', `The host cannot hold a random fill of ${size} bytes.`, { cause });
+  }
 }
 
 /** A counter through an integer hash. Each argument starts at its own scattered place in the sequence. */

@@ -53,7 +53,7 @@ export async function readJob(
   const unknown = outputs?.find((output) => !buffers.some((parameter) => parameter.name === output));
   if (unknown !== undefined) {
     throw usage(
-      `--output takes one of the buffers ${buffers.map((buffer) => buffer.name).join(', ')}, not '${unknown}'.`,
+      `--output takes NAME or NAME=FILE.npy, for one of the buffers ${buffers.map((buffer) => buffer.name).join(', ')}, not '${unknown}'.`,
     );
   }
   const args = parsed.map((argument, index) => {

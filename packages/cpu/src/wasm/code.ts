@@ -23,7 +23,9 @@ const NO_RESULT = 0x40;
 const END = 0x0b;
 
 function flatten(expression: Expression): number[] {
-  return 'id' in expression ? [LOCAL_GET, ~expression.id] : [...expression.operands.flatMap(flatten), ...expression.code];
+  return 'id' in expression
+    ? [LOCAL_GET, ~expression.id]
+    : [...expression.operands.flatMap(flatten), ...expression.code];
 }
 
 /** The body of one function, written in order. */
