@@ -152,7 +152,7 @@ async function describeDevice(driver: Driver, handle: Handle, platformVersion: s
     // OpenCL 2.0 deprecated this query, so a driver may refuse it.
     sharesHostMemory: (await number('HOST_UNIFIED_MEMORY').catch(() => type & 2)) !== 0,
     pocl: Number(/\bpocl (\d+)/i.exec(platformVersion)?.[1]) || undefined,
-    nvidia: /\bCUDA\b/.test(platformVersion)
+    nvidia: /^OpenCL \S+ CUDA\b/.test(platformVersion)
       ? { registersPerGroup: await number('REGISTERS_PER_BLOCK_NV') }
       : undefined,
     identity: [platformVersion, vendor, name, versionText, driverVersion].join('\n'),

@@ -50,3 +50,9 @@ test.each(['PLATFORM_VERSION', 'DEVICE_VERSION'])('a %s of 1.1 is refused before
     refusal(/OpenCL 1\.1 old, and OpenCL 1\.2 is needed/),
   );
 });
+
+test("a PoCL that was built with CUDA support is not taken for NVIDIA's driver", async () => {
+  const { loader } = mockLoader({ PLATFORM_VERSION: 'OpenCL 3.0 PoCL 7.1 Linux, REMOTE, CUDA, POCL_DEBUG' });
+  const [platform] = await opencl({ loader }).platforms();
+  expect(platform.devices[0].nvidia).toBeUndefined();
+});
