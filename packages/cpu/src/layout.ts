@@ -4,6 +4,14 @@ export const PAGE = 65536;
 /** One page short of 4 GiB, so that every address and size fits 32 bits. */
 export const MOST_PAGES = 65535;
 
+/** Every object lies this far from both ends of the memory, so idle lanes may load from beside it. */
+export const MARGIN = 32768;
+/** A thread's local memory lies this far inside its block, so idle lanes may write back what they find beside it. */
+export const LOCAL_MARGIN = 256;
+
+/** Two tables within the first margin: the register of lane masks for each 4 bits of a mask, and for each 2. */
+export const LANE_MASKS = { narrow: MARGIN - 512, wide: MARGIN - 256 } as const;
+
 export const alignUp = (size: number, alignment: number) => Math.ceil(size / alignment) * alignment;
 
 /** One launch, as the runtime writes it. The bindings follow, and then the by-value arguments. */
@@ -49,9 +57,9 @@ export const FAULT = {
   offset: 8,
   /** Three `i64`. */
   globalId: 16,
-  /** 16 bytes that nothing reads. */
-  spare: 48,
-  bytes: 64,
+  /** Bytes that nothing reads, with room for the widest store. */
+  spare: 64,
+  bytes: 64 + LOCAL_MARGIN,
 } as const;
 
 /** The one export of a kernel's module. It runs `count` work-groups, from the one with the flat index `first`. */

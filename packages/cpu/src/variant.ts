@@ -5,20 +5,14 @@ import type { Triple } from '@sdk/core/backend';
 
 export const MOST_LANES = 16;
 
-/** The dimension along which work-items run together, and the most that are worth putting side by side. */
-export interface Row {
-  readonly dimension: number;
-  readonly width: number;
-}
-
 /** All that a launch tells the compiler. Launches that agree in it share their code. */
 export interface LaunchShape {
   /** The local size, if the code is to be specialised on it. */
   readonly local: Triple | undefined;
-  /** For a kernel that can tell its work-groups apart. */
-  readonly groupRow: Row;
-  /** For a kernel that cannot, and so runs in tiles of any size. */
-  readonly tileRow: Row;
+  /** The most work-items worth putting side by side in each dimension, for a kernel that can tell its groups apart. */
+  readonly groupWidths: Triple;
+  /** The same for a kernel that cannot, and so runs in tiles of any size. */
+  readonly tileWidths: Triple;
   /** Some id does not fit 31 bits. */
   readonly wide: boolean;
   /** By parameter: a sampler's `CLK_` bits, or an image's channel order and type. */

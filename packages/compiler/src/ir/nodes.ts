@@ -118,6 +118,7 @@ export type Element = 'i8' | 'u8' | 'i16' | 'u16' | 'i32' | 'i64' | 'f32' | 'f64
 interface Access {
   readonly space: AddressSpace;
   readonly root: Value;
+  /** In bytes, as an `i64`. A backend that has proved it in bounds may make it an `i32`, read as unsigned. */
   readonly offset: Value;
   readonly element: Element;
   /** The source said `volatile`, so the access is never merged, moved or dropped. */

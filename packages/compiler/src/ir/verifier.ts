@@ -68,7 +68,7 @@ function verifyFunction(
 
   function verifyStatement(statement: Statement): boolean {
     if (isAccess(statement)) {
-      match([statement.root, statement.offset], ['i32', 'i64'], 'an address');
+      match([statement.root, statement.offset], ['i32', statement.offset.type === 'i32' ? 'i32' : 'i64'], 'an address');
       const elements = [...operandsOf(statement).slice(2), ...resultsOf(statement)];
       check(elements.length >= 1 && elements.length <= 16, `a ${statement.kind} has ${elements.length} elements`);
       match(elements, Array(elements.length).fill(ELEMENTS[statement.element].type), `a ${statement.kind}`);

@@ -92,6 +92,11 @@ export class Builder {
     return results;
   }
 
+  /** How many bodies enclose the value's definition. */
+  depthOf(value: Value): number {
+    return this.#places.get(value)!.scope?.depth ?? 0;
+  }
+
   /** A test of whether the builder is still within the body where it is now. */
   whileHere(): () => boolean {
     const scope = this.#scopes.at(-1)!;

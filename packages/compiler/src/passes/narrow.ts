@@ -2,7 +2,8 @@
 import type { Operator, Value, ValueType } from '../ir/index.js';
 import type { Builder } from './builder.js';
 import { match } from './fold.js';
-import { fitsInt32, isNonNegative, rangeOf, rangeOfResult } from './ranges.js';
+import { fitsInt32 } from './intervals.js';
+import { isNonNegative, rangeOf, rangeOfResult } from './ranges.js';
 
 /** The low bits of the result depend only on the low bits of the operands. */
 const MODULAR: ReadonlySet<Operator> = new Set(['add', 'subtract', 'multiply', 'and', 'or', 'xor', 'not']);

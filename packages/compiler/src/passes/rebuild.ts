@@ -10,6 +10,7 @@ import type {
   Label,
   Load,
   Loop,
+  MemoryAccess,
   Procedure,
   Query,
   Statement,
@@ -29,6 +30,8 @@ export interface RebuildOptions {
   readonly resolve?: (callee: Procedure) => { readonly procedure: Procedure; readonly inline: boolean };
   /** What a backend knows of a query at compile time. */
   readonly answer?: ((query: Query | ImageQuery, builder: Builder) => Value | undefined) | undefined;
+  /** Another offset for an access. `map` gives the copy of a value. */
+  readonly offsetOf?: (access: MemoryAccess, map: (value: Value) => Value, builder: Builder) => Value | undefined;
   readonly unroll?: boolean;
 }
 
@@ -61,6 +64,12 @@ export function rebuild(
     return 'at' in statement && !statement.at ? { ...statement, at: callSite } : statement;
   }
 
+  function mapAccess<T extends MemoryAccess>(access: T): T {
+    const offset = options.offsetOf?.(access, map, builder);
+    const copied = locate(withOperands(access, map));
+    return offset ? { ...copied, offset } : copied;
+  }
+
   function run(body: Body): Outcome {
     size += body.statements.length;
     if (size > MOST_STATEMENTS)
@@ -87,7 +96,7 @@ export function rebuild(
         return [options.answer?.(query, builder) ?? builder.instruction(name, query)];
       }
       case 'load':
-        return copyLoad(locate(withOperands(statement, map)));
+        return copyLoad(mapAccess(statement));
       case 'call':
         return copyCall(withOperands(statement, map));
       case 'if':
@@ -104,13 +113,13 @@ export function rebuild(
         return undefined;
       }
       case 'store': {
-        const store = locate(withOperands(statement, map));
+        const store = mapAccess(statement);
         memory.learn(store);
         return append(store);
       }
       default:
         memory.forget();
-        return append(locate(withOperands(statement, map)));
+        return append(statement.kind === 'atomic' ? mapAccess(statement) : locate(withOperands(statement, map)));
     }
   }
 

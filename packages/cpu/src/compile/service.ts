@@ -2,6 +2,8 @@
 import { type CompiledUnit, compile, link, type Program } from '@sdk/compiler';
 import type { SourceUnit } from '@sdk/core/backend';
 import { readFile } from '#host';
+import { type LaunchFacts, prove, type Verdict } from '../bounds/prove.js';
+import type { Sketch } from '../bounds/sketch.js';
 import { FEATURES } from '../device.js';
 import { emitKernel } from '../emit/kernel.js';
 import type { LaunchShape } from '../variant.js';
@@ -37,10 +39,13 @@ export const service = {
     return { kernels, log: program.log };
   },
 
-  emit(id: number, name: string, shape: LaunchShape) {
+  /** The code relies on the given claims, or on all that hold in the given launch. */
+  emit(id: number, name: string, shape: LaunchShape, basis: Verdict | LaunchFacts | undefined) {
     const program = programs.get(id)!;
-    const { bytes, info } = emitKernel(program.lower(name), shape);
-    return { module: new WebAssembly.Module(bytes), info, formats: program.formats };
+    const judge =
+      basis === undefined ? basis : (sketch: Sketch) => (typeof basis === 'string' ? basis : prove(sketch, basis));
+    const { bytes, info, verdict, sketch } = emitKernel(program.lower(name), shape, judge);
+    return { module: new WebAssembly.Module(bytes), info, verdict, sketch, formats: program.formats };
   },
 
   forget(id: number): void {

@@ -3,13 +3,16 @@
 // A uniform branch is a WebAssembly branch. At a divergent one, the lanes that leave are parked at their label and the
 // others go on. When no lane is left, control skips to the nearest place where some are waiting.
 import type { Block, Body, Break, Definition, If, Label, Loop, Statement, Value } from '@sdk/compiler/ir';
-import { isConstruct, leaves, resultsOf } from '@sdk/compiler/ir';
+import { isConstruct, leaves } from '@sdk/compiler/ir';
 import type { Target } from '../wasm/code.js';
 import { type Expression, i32, type Local, op } from '../wasm/expression.js';
 import { type Gang, words } from './gang.js';
-import { bitsOf } from './linear.js';
+import { freeValues } from './lifetimes.js';
+import { bitsOf, linearOf } from './linear.js';
+import { hasBarrier, stragglersOf } from './loops.js';
 import { blender } from './masks.js';
-import { emitStatement } from './statements.js';
+import { emitSolo } from './solo.js';
+import { emitInPlace, emitStretch } from './straight.js';
 import { allocate, define, formOf, scalarOf } from './values.js';
 
 /** Where lanes meet again, with the values that they bring. */
@@ -40,7 +43,11 @@ export function emitBody(flow: Flow, body: Body, path: Path = []): boolean {
   for (let index = start; index < body.statements.length; index++) {
     const statement = body.statements[index]!;
     const resumes = index === start && path.length > 0;
-    if (isConstruct(statement)) {
+    const stretch = gang.plans.stretches.get(statement);
+    if (stretch) {
+      emitStretch(gang, stretch);
+      index += stretch.length - 1;
+    } else if (isConstruct(statement)) {
       const inner = resumes ? path.slice(1) : [];
       if (!(statement.kind === 'if' ? emitIf(flow, statement, inner) : emitLabelled(flow, statement, inner)))
         return false;
@@ -52,7 +59,7 @@ export function emitBody(flow: Flow, body: Body, path: Path = []): boolean {
       flow.park(statement);
       gang.code.branch(flow.waiting.at(-1)!);
       return false;
-    } else if (!gang.shapes.invariant.has(resultsOf(statement)[0]!)) emitStatement(gang, statement);
+    } else emitInPlace(gang, statement);
   }
   return true;
 }
@@ -72,12 +79,19 @@ function openJoin(gang: Gang, results: readonly Definition[], divergent: boolean
 
 /** `alone`: no lane can be there yet. */
 function arrive(gang: Gang, join: Join, values: readonly Value[], alone = false): void {
+  bring(
+    gang,
+    join,
+    join.results.map((result, index) => formOf(gang, values[index]!, result)),
+    alone,
+  );
+}
+
+function bring(gang: Gang, join: Join, brought: readonly (readonly Expression[])[], alone = false): void {
   const { code, mask } = gang;
   const blend = join.arrived && !alone ? blender(gang) : undefined;
-  for (const [index, form] of join.forms.entries()) {
-    const brought = formOf(gang, values[index]!, join.results[index]);
-    assign(gang, form, blend?.(brought, form) ?? brought);
-  }
+  for (const [index, form] of join.forms.entries())
+    assign(gang, form, blend?.(brought[index]!, form) ?? brought[index]!);
   if (join.arrived) code.set(join.arrived, op('i32.or', join.arrived, mask));
   join.reached = true;
 }
@@ -178,7 +192,8 @@ function emitLabelled(flow: Flow, statement: Block | Loop, path: Path): boolean 
 }
 
 /** To resume inside a loop, the rest of its round is emitted before the whole loop. */
-function emitLoop(flow: Flow, { parameters, initial, body }: Loop, path: Path): void {
+function emitLoop(flow: Flow, loop: Loop, path: Path): void {
+  const { parameters, initial, body } = loop;
   const { gang } = flow;
   const { code } = gang;
   const forms = parameters.map((parameter) => allocate(gang, parameter));
@@ -196,10 +211,45 @@ function emitLoop(flow: Flow, { parameters, initial, body }: Loop, path: Path): 
       if (runs) carry(body.yields);
     });
   if (!runs) return;
-  code.loop((again) => {
-    for (const [index, form] of forms.entries()) define(gang, parameters[index]!, form);
-    if (!emitBody(flow, body)) return;
-    carry(body.yields);
-    code.branch(again);
-  });
+  if (!hasBarrier(body)) prepare(gang, freeValues({ statements: [loop], yields: [] }));
+  const stragglers = stragglersOf(gang, loop);
+  const rounds = stragglers && code.variable(i32(0));
+  code.block((few) =>
+    code.loop((again) => {
+      for (const [index, form] of forms.entries()) define(gang, parameters[index]!, form);
+      if (!emitBody(flow, body)) return;
+      carry(body.yields);
+      if (!rounds) return code.branch(again);
+      code.set(rounds, op('i32.add', rounds, 1));
+      code.branch(again, op('i32.gt_u', op('i32.popcnt', gang.mask), stragglers.lanes));
+      code.branch(again, op('i32.lt_u', rounds, stragglers.rounds));
+      code.branch(few);
+    }),
+  );
+  if (rounds) finishSolo(flow, loop, forms);
+}
+
+/** Makes before a loop what it would otherwise make in every round. */
+function prepare(gang: Gang, values: readonly Value[]): void {
+  const { lazy, progressions } = gang.shapes;
+  for (const value of values)
+    if (progressions.has(value)) linearOf(gang, value);
+    else if (!lazy.has(value)) formOf(gang, value);
+}
+
+/** Runs the remaining rounds of each lane that is still in the loop, from the parameters in `forms`. */
+function finishSolo({ gang, labels }: Flow, loop: Loop, forms: readonly Local[][]): void {
+  const { parameters, results } = loop;
+  const current = parameters.map(({ type }): Definition => ({ kind: 'definition', type }));
+  const varying = new Set([
+    ...gang.shapes.varying,
+    ...current.filter((_, index) => gang.shapes.varying.has(parameters[index]!)),
+  ]);
+  const outer: Gang = { ...gang, shapes: { ...gang.shapes, varying } };
+  for (const [index, form] of forms.entries()) define(outer, current[index]!, form);
+  const rest: Body = { statements: [{ ...loop, initial: current }], yields: results };
+  const brought = emitSolo(outer, rest, results, (solo) =>
+    emitBody({ gang: solo, labels: new Map(), waiting: [gang.fault.exit], park: () => {} }, rest),
+  );
+  bring(gang, labels.get(loop.label)!.join, brought);
 }

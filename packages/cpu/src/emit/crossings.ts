@@ -1,5 +1,6 @@
 import type { Body, Statement, Value } from '@sdk/compiler/ir';
-import { bodiesOf, operandsOf, resultsOf } from '@sdk/compiler/ir';
+import { bodiesOf, isConstruct, operandsOf, resultsOf } from '@sdk/compiler/ir';
+import type { Uniformity } from '@sdk/compiler/passes';
 import type { Shapes } from './shapes.js';
 
 export interface Crossings {
@@ -7,6 +8,17 @@ export interface Crossings {
   readonly paths: readonly (readonly Statement[])[];
   /** The values that are defined before a barrier and needed after it, and so are kept in the gang's frame. */
   readonly saved: ReadonlySet<Value>;
+}
+
+/** Whether lanes may reach one barrier in different rounds of a loop, and so overwrite each other's saved values. */
+export function mayWaitApart(root: Body, { divergent }: Uniformity): boolean {
+  const search = (body: Body, inLoop: boolean, apart: boolean): boolean =>
+    body.statements.some((statement) => {
+      if (!isConstruct(statement)) return statement.kind === 'barrier' && apart;
+      const splits = inLoop && divergent.has(statement.kind === 'if' ? statement : statement.label);
+      return bodiesOf(statement).some((inner) => search(inner, inLoop || statement.kind === 'loop', apart || splits));
+    });
+  return search(root, false, false);
 }
 
 export function findCrossings(root: Body, { invariant, lazy }: Shapes): Crossings {

@@ -13,7 +13,8 @@ export interface Lane {
 
 /** The view for work that is the same in every lane. */
 export function anyLane(gang: Gang): Lane {
-  return { index: gang.lanes === 1 ? i32(0) : op('i32.ctz', gang.mask), scalar: (value) => scalarOf(gang, value) };
+  const index = gang.soloLane ?? (gang.lanes === 1 ? i32(0) : op('i32.ctz', gang.mask));
+  return { index, scalar: (value) => scalarOf(gang, value) };
 }
 
 /** Runs `body` for each active lane in order. It may read `inputs`. The other lanes of the results hold anything. */

@@ -4,10 +4,14 @@ import { forEachStatement, resultsOf } from '@sdk/compiler/ir';
 import { FAULT } from '../layout.js';
 import { Code } from '../wasm/code.js';
 import { i32, i64, op, store, typed } from '../wasm/expression.js';
+import { findBroadcasts } from './access/broadcasts.js';
+import { planAnchors } from './anchors.js';
 import { emitBody } from './control.js';
-import { type Gang, times, type Unit, wasmType } from './gang.js';
+import { emptyForms, type Gang, times, type Unit, wasmType } from './gang.js';
+import { findLifetimes } from './lifetimes.js';
 import { findShapes, type Shapes, uniformityOf } from './shapes.js';
 import { emitStatement } from './statements.js';
+import { planStretches } from './stretches.js';
 import { define, scalarOf } from './values.js';
 
 export interface FunctionPlan {
@@ -33,6 +37,13 @@ export function emitFunction(unit: Unit, code: Code, plan: FunctionPlan, fill: (
     lane: code.local('i32'),
   };
 
+  const lifetimes = findLifetimes(body, shapes.lazy);
+  const plans = {
+    anchors: planAnchors(body, shapes, lifetimes, lanes),
+    stretches: planStretches(body, shapes, lifetimes),
+    broadcasts: lanes > 1 ? findBroadcasts(body, shapes) : new Set<never>(),
+  };
+
   code.pin = (local) => store(thread, FAULT.spare, local);
   code.block((exit) => {
     const gang: Gang = {
@@ -41,7 +52,9 @@ export function emitFunction(unit: Unit, code: Code, plan: FunctionPlan, fill: (
       frame: code.variable(i32(0)),
       mask: code.variable(i32(1)),
       fault: { exit, ...record },
-      forms: { scalar: new Map(), vector: new Map(), linear: new Map(), bits: new Map(), entry: new Map() },
+      plans,
+      trusted: new Map(),
+      forms: emptyForms(),
     };
     code.atEntry(() =>
       forEachStatement(body, (statement) => {

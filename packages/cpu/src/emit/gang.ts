@@ -1,5 +1,5 @@
 // A gang is the work-items that run together, one in each SIMD lane. With one lane it is the scalar path.
-import type { Procedure, Value, ValueType } from '@sdk/compiler/ir';
+import type { MemoryAccess, Procedure, Statement, Value, ValueType } from '@sdk/compiler/ir';
 import type { Parameter } from '@sdk/core/backend';
 import type { Site } from '../variant.js';
 import type { Code, Memo, Target } from '../wasm/code.js';
@@ -7,6 +7,7 @@ import { type Expression, i32, type Local, v128 } from '../wasm/expression.js';
 import type { WasmType } from '../wasm/opcodes.js';
 import type { ObjectPlan } from './objects.js';
 import type { Shapes } from './shapes.js';
+import type { Stretch } from './stretches.js';
 
 /** One value for all lanes, in 128-bit registers. A `bool` lane is 32 equal bits. */
 export type Vector = readonly Local[];
@@ -24,6 +25,7 @@ export interface Unit {
   readonly parameters: readonly Parameter[];
   readonly sites: Site[];
   scratchSize: number;
+  anchorCount: number;
 }
 
 /** Where the gang is in the range. Ids are those of lane 0. */
@@ -43,6 +45,14 @@ export interface FaultExit {
   readonly lane: Local;
 }
 
+/** What to do at particular statements. */
+export interface Plans {
+  readonly anchors: ReadonlyMap<Statement, readonly Value[]>;
+  readonly stretches: ReadonlyMap<Statement, Stretch>;
+  /** Uniform loads that only vector operations use. */
+  readonly broadcasts: ReadonlySet<Statement>;
+}
+
 /** The state of emitting one function. */
 export interface Gang {
   readonly unit: Unit;
@@ -51,6 +61,11 @@ export interface Gang {
   /** The mask with every lane active. */
   readonly full: number;
   readonly shapes: Shapes;
+  readonly plans: Plans;
+  /** Set where one lane of a wider gang runs by itself. */
+  readonly soloLane?: Expression;
+  /** The accesses whose tests have been passed already. */
+  readonly trusted: Memo<MemoryAccess, true>;
   readonly launch: Local;
   readonly thread: Local;
   readonly frame: Local;
@@ -68,6 +83,14 @@ export interface Gang {
     readonly entry: Memo<string, Local>;
   };
 }
+
+export const emptyForms = (): Gang['forms'] => ({
+  scalar: new Map(),
+  vector: new Map(),
+  linear: new Map(),
+  bits: new Map(),
+  entry: new Map(),
+});
 
 export const wasmType = (type: ValueType): WasmType => (type === 'bool' ? 'i32' : type);
 export const isWide = (type: ValueType) => type === 'i64' || type === 'f64';

@@ -1,16 +1,18 @@
 // From a kernel's IR to a WebAssembly module for one shape of launch.
 import type { Kernel, Value } from '@sdk/compiler/ir';
 import { forEachStatement, isAccess } from '@sdk/compiler/ir';
-import { splitInductions } from '@sdk/compiler/passes';
+import { narrowOffsets } from '../bounds/offsets.js';
+import type { Verdict } from '../bounds/prove.js';
+import { NO_CLAIMS, type Sketch, sketchBounds } from '../bounds/sketch.js';
 import { alignUp } from '../layout.js';
 import type { LaunchShape, ObjectDescription, VariantInfo } from '../variant.js';
 import { Code } from '../wasm/code.js';
 import { encodeModule } from '../wasm/module.js';
 import { writeRootTable } from './access/region.js';
-import { findCrossings } from './crossings.js';
+import { findCrossings, mayWaitApart } from './crossings.js';
 import { emitFunction, emitProcedure } from './functions.js';
 import { registerCount, type Unit } from './gang.js';
-import { chooseLanes } from './lanes.js';
+import { arrangeLanes } from './lanes.js';
 import { type ObjectPlan, planObjects } from './objects.js';
 import { findShapes, uniformityOf } from './shapes.js';
 import { specialize } from './specialize.js';
@@ -21,20 +23,25 @@ export interface EmittedKernel {
   readonly info: VariantInfo;
   /** The IR that was emitted. */
   readonly kernel: Kernel;
+  /** The code is right only for launches in which these claims of the sketch hold. */
+  readonly verdict: Verdict;
+  readonly sketch: Sketch;
 }
 
-export function emitKernel(source: Kernel, shape: LaunchShape): EmittedKernel {
+/** `judge` says which claims the code may rely on. Without it, every access is checked as it happens. */
+export function emitKernel(source: Kernel, shape: LaunchShape, judge?: (sketch: Sketch) => Verdict): EmittedKernel {
   const special = specialize(source, shape);
   const { usesGroups, looksUpRoots } = survey(source, special);
-  const { dimension: laneDimension, width } = usesGroups ? shape.groupRow : shape.tileRow;
-  const lanes = chooseLanes(special.body, width);
-  let uniformity = uniformityOf(special.body, lanes, laneDimension);
-  const split = splitInductions(special.body, uniformity);
-  if (split) uniformity = uniformityOf(split, lanes, laneDimension);
-  const body = split ?? special.body;
+  const arrangement = arrangeLanes(special.body, usesGroups ? shape.groupWidths : shape.tileWidths);
+  const { lanes, laneDimension, body: split, uniformity: before } = arrangement;
+
+  const { sketch, accesses } = judge && !mayWaitApart(split, before) ? sketchBounds(split) : NO_CLAIMS;
+  const verdict = judge?.(sketch) ?? '';
+  const proved = new Set(accesses.filter((_, claim) => verdict[claim] === '1'));
+  const body = judge ? narrowOffsets(split, proved, before) : split;
   const kernel = { ...special, body };
 
-  const shapes = findShapes(body, uniformity, lanes);
+  const shapes = findShapes(body, uniformityOf(body, lanes, laneDimension), lanes);
   const objects = planObjects(kernel, lanes);
   const { paths, saved } = findCrossings(body, shapes);
   const slots = new Map<Value, number>();
@@ -45,7 +52,7 @@ export function emitKernel(source: Kernel, shape: LaunchShape): EmittedKernel {
   }
   frameSize = alignUp(frameSize, 64);
 
-  const unit: Unit = { objects, parameters: kernel.signature.params, sites: [], scratchSize: 0 };
+  const unit: Unit = { objects, parameters: kernel.signature.params, sites: [], scratchSize: 0, anchorCount: 0 };
   const code = new Code(['i32', 'i32', 'f64', 'i32']);
   emitFunction(unit, code, { body, shapes, lanes, laneDimension, wide: shape.wide, slots }, (gang) => {
     if (looksUpRoots) writeRootTable(gang);
@@ -63,7 +70,7 @@ export function emitKernel(source: Kernel, shape: LaunchShape): EmittedKernel {
     sites: unit.sites,
     objects: describeObjects(objects),
   };
-  return { bytes, info, kernel };
+  return { bytes, info, kernel, verdict, sketch };
 }
 
 /** What is left after specialising is all that can tell one work-group from another. */

@@ -1,6 +1,7 @@
 // Between a bit for each lane and registers of all-ones or all-zeros lanes.
-import { type Expression, type Local, op } from '../wasm/expression.js';
-import { type Gang, times, words } from './gang.js';
+import { LANE_MASKS } from '../layout.js';
+import { type Expression, type Local, memory, op } from '../wasm/expression.js';
+import { type Gang, times } from './gang.js';
 
 /** Takes 1, 2 or 4 registers. */
 export function packBits(registers: readonly Expression[]): Expression {
@@ -10,20 +11,22 @@ export function packBits(registers: readonly Expression[]): Expression {
   return op('i8x16.bitmask', op('i8x16.narrow_i16x8_s', pair(0), pair(2)));
 }
 
+/** The gang's mask, for a value that takes `count` registers. */
+export function laneMasks(gang: Gang, count: number): Local[] {
+  const { code, lanes } = gang;
+  const perRegister = lanes / count;
+  const table = perRegister === 4 ? LANE_MASKS.narrow : LANE_MASKS.wide;
+  return times(count, (register) => {
+    const own = op('i32.and', op('i32.shr_u', gang.mask, register * perRegister), 2 ** perRegister - 1);
+    return code.let(memory('v128.load', op('i32.shl', own, 4), table));
+  });
+}
+
 /** Chooses between two forms of one value: `active` in the lanes of the gang's mask, and `others` elsewhere. */
 export function blender(gang: Gang): (active: readonly Expression[], others: readonly Expression[]) => Expression[] {
-  const { code, lanes } = gang;
   const made = new Map<number, Local[]>();
-  const masksFor = (count: number) => {
-    const bits = code.let(op('i32x4.splat', gang.mask));
-    const wordsPerLane = (4 * count) / lanes;
-    return times(count, (register) => {
-      const own = words(gang, (word) => 1 << Math.floor((4 * register + word) / wordsPerLane));
-      return code.let(op('i32x4.eq', op('v128.and', bits, own), own));
-    });
-  };
   return (active, others) => {
-    const masks = made.get(active.length) ?? masksFor(active.length);
+    const masks = made.get(active.length) ?? laneMasks(gang, active.length);
     made.set(active.length, masks);
     return active.map((register, index) => op('v128.bitselect', register, others[index]!, masks[index]!));
   };

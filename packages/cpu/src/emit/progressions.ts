@@ -6,9 +6,12 @@ export interface Progression {
   readonly stride: number | undefined;
   /** Its tests fail only at edges. Otherwise they may fail for whole launches, and the other path must be fast too. */
   readonly likely: boolean;
+  /** It needs no test at all. */
+  readonly certain: boolean;
 }
 
 const MOST_STRIDE = 2 ** 24;
+const MODULAR = ['add', 'subtract', 'multiply', 'wrap'];
 
 /** `shapeOf` gives nothing for a varying value that is no progression. */
 export function progressionOf(
@@ -22,13 +25,14 @@ export function progressionOf(
   for (const operand of operands) {
     const shape = shapeOf(operand);
     if (!shape) return undefined;
-    shapes.push(shape === 'uniform' ? { stride: 0, likely: true } : shape);
+    shapes.push(shape === 'uniform' ? { stride: 0, likely: true, certain: true } : shape);
   }
   const [a, b = 0] = [shapes[0]!.stride, shapes.length > 1 ? (shapes[1]!.stride ?? Number.NaN) : 0];
   const found = strideOf(operation, operands, a ?? Number.NaN, b, lanes);
   if (!found) return undefined;
   const stride = Math.abs(found.stride) <= MOST_STRIDE ? found.stride + 0 : undefined;
-  return { stride, likely: found.likely && shapes.every(({ likely }) => likely) };
+  const certain = MODULAR.includes(operation.operator) && shapes.every((shape) => shape.certain);
+  return { stride, likely: found.likely && shapes.every(({ likely }) => likely), certain };
 }
 
 /** NaN stands for a stride known only at run time. */

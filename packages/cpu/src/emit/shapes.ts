@@ -59,7 +59,7 @@ export function findShapes(body: Body, uniformity: Uniformity, lanes: number): S
     else if (statement.kind === 'operation' && varying.has(statement)) classify(statement);
     else if (statement.kind === 'query' && varying.has(statement)) {
       weights.set(statement, 1);
-      progressions.set(statement, { stride: 1, likely: true });
+      progressions.set(statement, { stride: 1, likely: true, certain: true });
     }
   });
   return { ...uniformity, invariant, lazy: new Set(weights.keys()), progressions };

@@ -22,10 +22,8 @@ function answerQuery(query: Query, builder: Builder, shape: LaunchShape): Value 
     return builder.operation('extendSigned', 'i64', narrow);
   };
   if (query.query === 'localSize') return within(size ?? 1, size ?? MOST_WORK_GROUP_SIZE);
-  if (query.query === 'localId') {
-    const { dimension, width } = shape.groupRow;
-    return within(0, alignUp(size ?? MOST_WORK_GROUP_SIZE, dimension === query.index ? width : 1) - 1);
-  }
+  if (query.query === 'localId')
+    return within(0, alignUp(size ?? MOST_WORK_GROUP_SIZE, shape.groupWidths[query.index]!) - 1);
   if (shape.wide) return undefined;
   if (query.query === 'groupId') return within(0, Math.floor((2 ** 31 - MOST_LANES) / (size ?? 1)) - 1);
   return within(query.query === 'globalId' || query.query === 'offset' ? 0 : 1, 2 ** 31 - 1);

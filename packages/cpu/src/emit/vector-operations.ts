@@ -17,6 +17,21 @@ export function narrowLanes(wide: readonly Expression[], picks = LOW_WORDS): Exp
   return times(wide.length / 2, (index) => shuffle(wide[2 * index]!, wide[2 * index + 1]!, picks));
 }
 
+/** Multiplies 32-bit lanes by a positive constant. */
+export function scaleLanes(gang: Gang, vector: Vector, factor: number): readonly Expression[] {
+  if (factor === 1) return vector;
+  const exponent = Math.log2(factor);
+  const scale = (register: Expression) =>
+    Number.isInteger(exponent)
+      ? op('i32x4.shl', register, exponent)
+      : op(
+          'i32x4.mul',
+          register,
+          words(gang, () => factor),
+        );
+  return vector.map(scale);
+}
+
 /** Applies an instruction that widens the low two lanes to both halves of each register. */
 function widenLow(name: string, vector: Vector): Expression[] {
   return vector.flatMap((register) => [op(name, register), op(name, shuffle(register, register, [1, 1]))]);

@@ -1,5 +1,5 @@
 import { ComputeError } from '@sdk/core/backend';
-import { alignUp, MOST_PAGES, PAGE } from '../layout.js';
+import { alignUp, LANE_MASKS, MARGIN, MOST_PAGES, PAGE } from '../layout.js';
 
 export interface Allocation {
   readonly address: number;
@@ -11,8 +11,6 @@ export interface Allocation {
 }
 
 const ALIGNMENT = 128;
-/** Vector loads may read a little past an object's end. */
-const SLACK = 64;
 /** Large buffers whose addresses differ by a power of two would fight over the same cache sets. */
 const STAGGER = { from: 2 ** 16, by: 3 * ALIGNMENT };
 
@@ -32,8 +30,13 @@ export class Heap {
   readonly #bins = Array.from({ length: 32 }, () => new Set<number>());
 
   constructor(reserved: number) {
-    this.#top = alignUp(reserved, ALIGNMENT);
+    this.#top = alignUp(Math.max(reserved, MARGIN), ALIGNMENT);
     this.#touched = this.#top;
+    for (let bits = 0; bits < 16; bits++)
+      for (let word = 0; word < 4; word++) {
+        this.view.setInt32(LANE_MASKS.narrow + 16 * bits + 4 * word, -((bits >> word) & 1));
+        this.view.setInt32(LANE_MASKS.wide + 16 * bits + 4 * word, -((bits >> (word >> 1)) & 1));
+      }
   }
 
   allocate(wanted: number): Allocation {
@@ -71,7 +74,7 @@ export class Heap {
   #extend(size: number): number {
     const address = this.#top;
     const pages = this.bytes.length / PAGE;
-    const needed = Math.ceil((address + size + SLACK) / PAGE);
+    const needed = Math.ceil((address + size + MARGIN) / PAGE);
     if (needed > pages) {
       try {
         this.memory.grow(Math.max(needed, Math.min(2 * pages, MOST_PAGES)) - pages);

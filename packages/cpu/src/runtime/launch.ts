@@ -1,22 +1,32 @@
 import { formatPrinted } from '@sdk/compiler/printf';
 import { type ComputeError, type LaunchCommand, layOutValues, type Triple } from '@sdk/core/backend';
 import { print } from '#host';
-import { alignUp, BINDING, LAUNCH, rootOfParameter, valuesOffset } from '../layout.js';
+import type { LaunchFacts } from '../bounds/prove.js';
+import { alignUp, BINDING, LAUNCH, LOCAL_MARGIN, rootOfParameter, valuesOffset } from '../layout.js';
+import type { Family, Variant } from './family.js';
 import { explainFault } from './faults.js';
 import type { Allocation } from './heap.js';
 import { type CpuBuffer, type CpuImage, createBuffer } from './memory.js';
 import { chooseLocal, chooseTile } from './ranges.js';
 import type { Job } from './ring.js';
 import type { DeviceTask } from './tasks.js';
-import { type Compilation, type CpuKernel, type Machine, shapeOf, type Variant } from './variants.js';
+import { type CpuKernel, type Machine, shapeOf } from './variants.js';
 
 /** All that follows from a launch's kernel, bindings and range. A stream of like launches shares one. */
 interface Plan {
   readonly like: LaunchCommand;
   readonly uses: readonly Allocation[];
   readonly local: Triple;
-  readonly compilation: Compilation;
-  block?: Block;
+  readonly family: Family;
+  chosen?: Choice;
+}
+
+/** It stands for as long as the bytes of the by-value arguments at `places` stay as `seen`. */
+interface Choice {
+  readonly variant: Variant;
+  readonly block: Block;
+  readonly places: readonly number[];
+  readonly seen: readonly number[];
 }
 
 /** The launch block up to its by-value arguments. */
@@ -37,11 +47,12 @@ export function createLauncher(machine: Machine): (command: LaunchCommand) => De
   const latest = new WeakMap<object, Plan>();
   return (command) => {
     let plan = latest.get(command.kernel);
-    if (!plan || !isLike(plan.like, command) || plan.compilation.error) {
+    if (!plan || !isLike(plan.like, command) || plan.family.error) {
       const local = command.local ?? chooseLocal(command.global);
       const shape = shapeOf(command, local, command.local !== undefined, machine.simd);
       const uses = command.bindings.filter(isMemory).map(({ allocation }) => allocation);
-      plan = { like: command, uses, local, compilation: (command.kernel as CpuKernel).variants.get(shape) };
+      const family = (command.kernel as CpuKernel).variants.get(shape, factsOf(command, local));
+      plan = { like: command, uses, local, family };
       latest.set(command.kernel, plan);
     }
     return new LaunchTask(machine, plan, command);
@@ -59,6 +70,26 @@ function isLike(a: LaunchCommand, b: LaunchCommand): boolean {
   );
 }
 
+function factsOf({ kernel, global, offset, bindings, values, valuesAt }: LaunchCommand, local: Triple): LaunchFacts {
+  const sizes = bindings.map((binding) =>
+    typeof binding === 'number' ? binding : isMemory(binding) ? binding.size : 0,
+  );
+  const end = valuesAt + layOutValues(kernel.signature.params).size;
+  return { global, local, offset, sizes, values: values.slice(valuesAt, end) };
+}
+
+function choose(plan: Plan, command: LaunchCommand, threads: number): Choice | Promise<void> {
+  const { values, valuesAt } = command;
+  const { chosen } = plan;
+  if (chosen?.places.every((at, index) => values[valuesAt + at] === chosen.seen[index])) return chosen;
+  const variant = plan.family.choose(factsOf(command, plan.local));
+  if (variant instanceof Promise) return variant;
+  const block = chosen?.variant === variant ? chosen.block : buildBlock(plan, variant, threads);
+  const places = variant.sketch.argumentBytes;
+  plan.chosen = { variant, block, places, seen: places.map((at) => values[valuesAt + at]!) };
+  return plan.chosen;
+}
+
 class LaunchTask implements DeviceTask {
   readonly kind = 'device';
   readonly uses: readonly Allocation[];
@@ -66,6 +97,7 @@ class LaunchTask implements DeviceTask {
   readonly #machine: Machine;
   readonly #plan: Plan;
   readonly #command: LaunchCommand;
+  #variant: Variant | undefined;
 
   constructor(machine: Machine, plan: Plan, command: LaunchCommand) {
     this.uses = plan.uses;
@@ -75,12 +107,11 @@ class LaunchTask implements DeviceTask {
   }
 
   job(): Job | Promise<void> {
-    const plan = this.#plan;
-    const { variant, error, settled } = plan.compilation;
-    if (error) throw error;
-    if (!variant) return settled;
-    plan.block ??= buildBlock(plan, variant, this.#machine.pool.size);
-    const { bytes, valuesSize, units, threadSize } = plan.block;
+    const choice = choose(this.#plan, this.#command, this.#machine.pool.size);
+    if (choice instanceof Promise) return choice;
+    const { variant, block } = choice;
+    const { bytes, valuesSize, units, threadSize } = block;
+    this.#variant = variant;
     const write = (payload: number) => {
       const { heap } = this.#machine;
       const { values, valuesAt } = this.#command;
@@ -92,7 +123,7 @@ class LaunchTask implements DeviceTask {
   }
 
   explain(thread: number): ComputeError {
-    return explainFault(this.#machine.heap.view, thread, this.#command, this.#plan.compilation.variant!.info);
+    return explainFault(this.#machine.heap.view, thread, this.#command, this.#variant!.info);
   }
 
   #capturePrinting({ info, formats }: Variant, payload: number): void {
@@ -146,6 +177,6 @@ function buildBlock({ like, local: groupSize }: Plan, { info, constants }: Varia
   put(LAUNCH.dimensions, dimensions);
   put(LAUNCH.frames, end);
   put(LAUNCH.constants, constants.address);
-  const threadSize = alignUp(end + info.frameSize * (info.hasBarriers ? gangs : 1), LOCAL_ALIGNMENT);
+  const threadSize = alignUp(end + info.frameSize * (info.hasBarriers ? gangs : 1) + LOCAL_MARGIN, LOCAL_ALIGNMENT);
   return { bytes, valuesSize: layOutValues(kernel.signature.params).size, units, threadSize };
 }

@@ -1,27 +1,25 @@
 // Cuts a launch's range into the units that threads take.
 import type { Triple } from '@sdk/core/backend';
 import { alignUp } from '../layout.js';
-import { MOST_LANES, type Row, type VariantInfo } from '../variant.js';
+import { MOST_LANES, type VariantInfo } from '../variant.js';
 
 const LEAST_LANES = 4;
 /** Work-items in a work-group that the backend chooses. */
 const GROUP_SIZE = 256;
 /** The largest tile of a range of one dimension, and of more. A squarer tile reuses more of what its rows load. */
-const TILES: readonly Triple[] = [
-  [4096, 1, 1],
-  [128, 8, 2],
-];
+const TILE = { line: 4096, alongLanes: 256, across: [8, 2] };
 /** Enough tiles for a thread that uneven ones still balance. */
 const TILES_PER_THREAD = 16;
 
-/** Lanes run along the first dimension that is long enough, and are as many as leave few of them idle. */
-export function rowOf(extents: Triple, simd: boolean): Row {
-  const dimension = extents.findIndex((extent) => extent >= LEAST_LANES - 1);
-  if (!simd || dimension < 0) return { dimension: 0, width: 1 };
-  const extent = extents[dimension]!;
-  let width = MOST_LANES;
-  while (width > LEAST_LANES && extent < 0.7 * alignUp(extent, width)) width /= 2;
-  return { dimension, width };
+/** For each dimension, as many lanes as leave few of them idle. */
+export function widthsOf(extents: Triple, simd: boolean): Triple {
+  const [x, y, z] = extents.map((extent) => {
+    if (!simd || extent < LEAST_LANES - 1) return 1;
+    let width = MOST_LANES;
+    while (width > LEAST_LANES && extent < 0.7 * alignUp(extent, width)) width /= 2;
+    return width;
+  });
+  return [x!, y!, z!];
 }
 
 /** A local size that divides the range, for a launch that gave none. */
@@ -39,7 +37,7 @@ export function chooseLocal(global: Triple): Triple {
 /** For a kernel that cannot tell work-groups apart. Tiles at the range's edge are cut short. */
 export function chooseTile(global: Triple, { lanes, laneDimension }: VariantInfo, threads: number): Triple {
   const long = global.filter((extent) => extent > 1).length;
-  const most = long > 1 ? TILES[1]! : global.map(() => TILES[0]![0]);
+  const most = long > 1 ? TILE.across.toSpliced(laneDimension, 0, TILE.alongLanes) : global.map(() => TILE.line);
   const step = (dimension: number) => (dimension === laneDimension ? lanes : 1);
   const tile = global.map((extent, dimension) => alignUp(Math.min(extent, most[dimension]!), step(dimension)));
   const count = () => tile.reduce((product, size, dimension) => product * Math.ceil(global[dimension]! / size), 1);

@@ -1,34 +1,21 @@
 // The compiled forms of one kernel.
-import type { PrintFormat } from '@sdk/compiler/printf';
 import {
   type BackendKernel,
   CHANNEL_ORDERS,
   CHANNEL_TYPES,
-  type ComputeError,
+  ComputeError,
   type LaunchCommand,
   type SamplerDescription,
   type Triple,
 } from '@sdk/core/backend';
+import type { LaunchFacts, Verdict } from '../bounds/prove.js';
 import { compiler, newId } from '../compile/client.js';
-import { type LaunchShape, MOST_LANES, type VariantInfo } from '../variant.js';
+import { type LaunchShape, MOST_LANES } from '../variant.js';
+import { Family, type Variant } from './family.js';
 import type { Heap } from './heap.js';
-import { type CpuBuffer, type CpuImage, createBuffer } from './memory.js';
+import { type CpuImage, createBuffer } from './memory.js';
 import type { Pool } from './pool.js';
-import { rowOf } from './ranges.js';
-
-export interface Variant {
-  readonly id: number;
-  readonly info: VariantInfo;
-  readonly constants: CpuBuffer;
-  readonly formats: readonly PrintFormat[];
-}
-
-/** `settled` resolves when one of the other two has been set. */
-export interface Compilation {
-  readonly settled: Promise<void>;
-  variant?: Variant;
-  error?: ComputeError;
-}
+import { widthsOf } from './ranges.js';
 
 export interface CpuKernel extends BackendKernel {
   readonly variants: Variants;
@@ -62,8 +49,8 @@ export function shapeOf(
   });
   return {
     local: given && local.every(isPowerOfTwo) ? local : undefined,
-    groupRow: rowOf(local, simd),
-    tileRow: rowOf(global, simd),
+    groupWidths: widthsOf(local, simd),
+    tileWidths: widthsOf(global, simd),
     wide: global.some((size, dimension) => size + offset[dimension]! > 2 ** 31 - 2 * MOST_LANES),
     settings,
   };
@@ -73,7 +60,8 @@ export class Variants {
   readonly #machine: Machine;
   readonly #program: number;
   readonly #name: string;
-  readonly #byShape = new Map<string, Compilation>();
+  readonly #byShape = new Map<string, Family>();
+  readonly #all: Variant[] = [];
   #released = false;
 
   constructor(machine: Machine, program: number, name: string) {
@@ -82,38 +70,33 @@ export class Variants {
     this.#name = name;
   }
 
-  get(shape: LaunchShape): Compilation {
+  get(shape: LaunchShape, facts: LaunchFacts): Family {
     const key = JSON.stringify(shape);
-    const known = this.#byShape.get(key);
-    if (known) return known;
-    const { heap, pool } = this.#machine;
-    const compilation: Compilation = {
-      settled: compiler()('emit', this.#program, this.#name, shape)
-        .then(({ module, info, formats }) => {
-          if (this.#released) return;
-          const id = newId();
-          compilation.variant = {
-            id,
-            info,
-            formats,
-            constants: createBuffer(heap, info.constants.length, info.constants),
-          };
-          pool.add(id, module);
-        })
-        .catch((error: ComputeError) => {
-          compilation.error = error;
-          this.#byShape.delete(key);
-        }),
-    };
-    this.#byShape.set(key, compilation);
-    return compilation;
+    let family = this.#byShape.get(key);
+    if (!family || family.error) {
+      family = new Family((basis) => this.#compile(shape, basis), facts);
+      this.#byShape.set(key, family);
+    }
+    return family;
   }
 
   release(): void {
     this.#released = true;
-    for (const { variant } of this.#byShape.values()) {
-      variant?.constants.release();
-      if (variant) this.#machine.pool.remove(variant.id);
+    for (const { id, constants } of this.#all) {
+      constants.release();
+      this.#machine.pool.remove(id);
     }
+  }
+
+  /** The scalar path is the oracle of the other, so it relies on no proof. */
+  async #compile(shape: LaunchShape, basis: Verdict | LaunchFacts): Promise<Variant> {
+    const { heap, pool, simd } = this.#machine;
+    const { module, ...emitted } = await compiler()('emit', this.#program, this.#name, shape, simd ? basis : undefined);
+    if (this.#released) throw new ComputeError('DISPOSED', 'The program has been disposed.');
+    const { constants } = emitted.info;
+    const variant = { ...emitted, id: newId(), constants: createBuffer(heap, constants.length, constants) };
+    this.#all.push(variant);
+    pool.add(variant.id, module);
+    return variant;
   }
 }

@@ -1,18 +1,24 @@
 // Every lane's address for one access, with the tests that make it safe to touch them all.
 import type { MemoryAccess, Value } from '@sdk/compiler/ir';
-import { isInBounds, match, rangeOf } from '@sdk/compiler/passes';
+import { match } from '@sdk/compiler/passes';
+import { FAULT, MARGIN } from '../../layout.js';
 import { type Expression, i32, i64, immediate, op, select } from '../../wasm/expression.js';
-import { type Gang, times, type Vector, words } from '../gang.js';
+import { type Gang, type Linear, times, type Vector, words } from '../gang.js';
 import { linearOf, reachOf } from '../linear.js';
 import { packBits } from '../masks.js';
 import { scalarOf, vectorOf } from '../values.js';
-import { narrowLanes } from '../vector-operations.js';
+import { narrowLanes, scaleLanes } from '../vector-operations.js';
+import { isProved, lowWord, splitOffset } from './offsets.js';
 import type { Region } from './region.js';
 import type { Addresses } from './words.js';
 
-/** If none of `doubts` is true, each active lane has its own address, and every lane's lies inside the object. */
+/** If none of `doubts` is true, each active lane has its own address, and no lane's lies outside the memory. */
 export interface Attempt {
   readonly doubts: readonly Expression[];
+  /** The distance between neighbouring lanes, if it is a constant. */
+  readonly step: number | undefined;
+  /** How many bytes outside the object an idle lane's address may lie. */
+  readonly overhang: number;
   addresses(): Addresses;
 }
 
@@ -20,27 +26,48 @@ export interface Attempt {
 export function spacedAddresses(gang: Gang, access: MemoryAccess, region: Region): Attempt {
   const { code } = gang;
   const { base, limit, spread, laneStride } = region;
-  const linear = linearOf(gang, access.offset);
+  const [moving, fixed] = splitOffset(gang, access, spread);
+  const linear = linearOf(gang, moving);
   const { first, stride } = linear;
+  const step = typeof stride === 'number' && typeof laneStride === 'number' ? stride * spread + laneStride : undefined;
   const doubts = [...linear.doubts];
-  if (!isInBounds(access)) {
-    if (typeof stride !== 'number') doubts.push(op('i64.ge_u', op('i64.add', stride, 2 ** 32), 2 ** 33));
-    doubts.push(op('i64.ge_u', first, limit));
-    if (stride !== 0) doubts.push(op('i64.ge_u', op('i64.add', first, reachOf(gang, linear)), limit));
+  const reach = stride === 0 ? 0 : Math.abs(step ?? Infinity) * gang.lanes;
+  const overhang = isProved(access) && reach < MARGIN / 4 ? reach : undefined;
+  if (overhang === undefined) {
+    const wide = isProved(access) ? widen(gang, linear, fixed / spread) : linear;
+    if (typeof stride !== 'number' && !isProved(access))
+      doubts.push(op('i64.ge_u', op('i64.add', stride, 2 ** 32), 2 ** 33));
+    doubts.push(op('i64.ge_u', wide.first, limit));
+    if (stride !== 0) doubts.push(op('i64.ge_u', op('i64.add', wide.first, reachOf(gang, wide)), limit));
   }
+  const start = () => code.let(op('i32.add', base, op('i32.mul', lowWord(first), spread)));
+
   const addresses = (): Addresses => {
-    const start = code.let(op('i32.add', base, op('i32.mul', op('i32.wrap_i64', first), spread)));
-    if (typeof stride === 'number' && typeof laneStride === 'number') {
-      const step = stride * spread + laneStride;
-      return { stride: step, at: (lane) => [start, lane * step] };
-    }
-    const narrow = typeof stride === 'number' ? i32(stride) : op('i32.wrap_i64', stride);
-    const step = code.let(op('i32.add', op('i32.mul', narrow, spread), laneStride));
-    const each = [start];
-    for (let lane = 1; lane < gang.lanes; lane++) each.push(code.let(op('i32.add', each.at(-1)!, step)));
-    return { stride: undefined, at: (lane) => [each[lane]!, 0] };
+    const each = [start()];
+    if (step !== undefined) return { stride: step, at: (lane) => [each[0]!, fixed + lane * step] };
+    const narrow = typeof stride === 'number' ? i32(stride) : lowWord(stride);
+    const distance = code.let(op('i32.add', op('i32.mul', narrow, spread), laneStride));
+    for (let lane = 1; lane < gang.lanes; lane++) each.push(code.let(op('i32.add', each.at(-1)!, distance)));
+    return { stride: undefined, at: (lane) => [each[lane]!, fixed] };
   };
-  return { doubts, addresses };
+  return { doubts, step, overhang: overhang ?? 0, addresses };
+}
+
+function widen({ code }: Gang, { first, stride, doubts }: Linear, extra: number): Linear {
+  return {
+    first: code.let(op('i64.extend_i32_u', op('i32.add', first, extra))),
+    stride: typeof stride === 'number' ? stride : code.let(op('i64.extend_i32_s', stride)),
+    doubts,
+  };
+}
+
+/** Points idle lanes to bytes that nothing reads, so that a store needs no branch for each lane. */
+export function divert({ code, lanes, mask, thread }: Gang, addresses: Addresses): Addresses {
+  const spare = code.let(op('i32.add', thread, FAULT.spare));
+  const each = times(lanes, (lane) =>
+    code.let(select(op('i32.and', mask, 1 << lane), op('i32.add', ...addresses.at(lane)), spare)),
+  );
+  return { stride: undefined, at: (lane) => [each[lane]!, 0] };
 }
 
 /** An offset as `start + index * scale`, where a lane whose index is at most `most` has that value exactly. */
@@ -56,31 +83,31 @@ export function scatteredAddresses(gang: Gang, access: MemoryAccess, region: Reg
   const { code } = gang;
   const { base, limit, spread, laneStride } = region;
   const { start, index, scale, most } = asIndexed(gang, access.offset) ?? asWhole(gang, access.offset);
-  const room = code.let(op('i64.div_u', op('i64.sub', op('i64.sub', limit, start), 1), scale));
+  const last = op('i64.sub', op('i64.sub', limit, start), 1);
+  const room = code.let(scale === 1 ? last : op('i64.div_u', last, scale));
   const bound = code.let(op('i32x4.splat', op('i32.wrap_i64', select(op('i64.lt_u', room, most), room, most))));
   const clamped = index.map((register) => code.let(op('i32x4.min_u', register, bound)));
-  const inside = packBits(clamped.map((register, at) => op('i32x4.eq', register, index[at]!)));
-  const doubts = [op('i64.ge_u', start, limit)];
-  if (!isInBounds(access) || !isNatural(access.offset))
-    doubts.push(op('i32.ne', op('i32.and', inside, gang.mask), gang.mask));
+  const doubts: Expression[] = [];
+  if (!isProved(access)) {
+    const inside = packBits(clamped.map((register, at) => op('i32x4.eq', register, index[at]!)));
+    doubts.push(op('i64.ge_u', start, limit), op('i32.ne', op('i32.and', inside, gang.mask), gang.mask));
+  }
 
   const addresses = (): Addresses => {
-    const origin = code.let(op('i32.add', base, op('i32.mul', op('i32.wrap_i64', start), spread)));
+    const origin = code.let(op('i32x4.splat', op('i32.add', base, op('i32.mul', op('i32.wrap_i64', start), spread))));
+    const registers = scaleLanes(gang, clamped, scale * spread).map((each) => code.let(op('i32x4.add', each, origin)));
     const each = times(gang.lanes, (lane) => {
-      const own = immediate('i32x4.extract_lane', [lane % 4], clamped[lane >> 2]!);
-      const address = op('i32.add', origin, op('i32.mul', own, scale * spread));
-      return code.let(laneStride === 0 ? address : op('i32.add', address, op('i32.mul', i32(lane), laneStride)));
+      const own = immediate('i32x4.extract_lane', [lane % 4], registers[lane >> 2]!);
+      return code.let(typeof laneStride === 'number' ? own : op('i32.add', own, op('i32.mul', laneStride, lane)));
     });
-    return { stride: undefined, at: (lane) => [each[lane]!, 0] };
+    return { stride: undefined, at: (lane) => [each[lane]!, typeof laneStride === 'number' ? lane * laneStride : 0] };
   };
-  return { doubts, addresses };
+  return { doubts, step: undefined, overhang: 0, addresses };
 }
-
-/** An extension of a 32-bit offset, which `asIndexed` takes whole. */
-const isNatural = (offset: Value) => match(offset, 'extendSigned') !== undefined && rangeOf(offset)[0] >= 0;
 
 function asIndexed(gang: Gang, offset: Value): Indexed | undefined {
   const { code, shapes } = gang;
+  if (offset.type === 'i32') return { start: i64(0), index: vectorOf(gang, offset), scale: 1, most: 2 ** 32 - 1 };
   const uniform: [Value, number][] = [];
   const varying: [Value, number][] = [];
   const collect = (value: Value, scale: number): void => {

@@ -1,11 +1,12 @@
 // One work-item's access, with its exact bounds check. Every vector path falls back on this one.
 import type { Atomic, Element, MemoryAccess } from '@sdk/compiler/ir';
 import { ELEMENTS } from '@sdk/compiler/ir';
-import { isInBounds, spanOf } from '@sdk/compiler/passes';
+import { spanOf } from '@sdk/compiler/passes';
 import { type Expression, type Local, memory, op, select, store, typed } from '../../wasm/expression.js';
 import type { Lane } from '../each-lane.js';
 import { emitFault, type Gang } from '../gang.js';
 import { extreme } from '../scalar-operations.js';
+import { isProved, lowWord, splitOffset } from './offsets.js';
 import { regionOf } from './region.js';
 
 const NARROW_LOADS: Partial<Record<Element, string>> = {
@@ -16,26 +17,28 @@ const NARROW_LOADS: Partial<Record<Element, string>> = {
 };
 const ACTIONS = { load: 'read', store: 'write', atomic: 'atomic' } as const;
 
-/** Returns the access's results. */
-export function accessLane(gang: Gang, access: MemoryAccess, lane: Lane): Local[] {
+/** Returns the access's results. With `broadcast`, those of a load fill a register each. */
+export function accessLane(gang: Gang, access: MemoryAccess, lane: Lane, broadcast = false): Local[] {
   const { code } = gang;
   const { root, base, limit, spread, laneStride } = regionOf(gang, access, lane);
-  const offset = lane.scalar(access.offset);
-  if (!isInBounds(access)) {
+  const [moving, fixed] = splitOffset(gang, access, spread);
+  const offset = lane.scalar(moving);
+  if (!isProved(access)) {
     const site = { action: ACTIONS[access.kind], bytes: spanOf(access), at: access.at };
     code.if(op('i64.ge_u', offset, limit), () => emitFault(gang, site, root, offset, lane.index));
   }
-  const start = op('i32.add', base, op('i32.mul', op('i32.wrap_i64', offset), spread));
+  const start = op('i32.add', base, op('i32.mul', lowWord(offset), spread));
   const address = code.let(laneStride === 0 ? start : op('i32.add', start, op('i32.mul', lane.index, laneStride)));
   const { size, type } = ELEMENTS[access.element];
   if (access.kind === 'load') {
-    const name = `${type}.${NARROW_LOADS[access.element] ?? 'load'}`;
-    return access.results.map((_, index) => code.let(memory(name, address, index * size * spread)));
+    const name = broadcast ? `v128.load${8 * size}_splat` : `${type}.${NARROW_LOADS[access.element] ?? 'load'}`;
+    return access.results.map((_, index) => code.let(memory(name, address, fixed + index * size * spread)));
   }
   const values = access.values.map(lane.scalar);
   if (access.kind === 'atomic') return [atomic(gang, access, address, values)];
   const name = `${type}.store${size < 4 ? 8 * size : ''}`;
-  for (const [index, value] of values.entries()) code.emit(memory(name, address, index * size * spread, [value]));
+  for (const [index, value] of values.entries())
+    code.emit(memory(name, address, fixed + index * size * spread, [value]));
   return [];
 }
 
