@@ -30,6 +30,10 @@ const keysOf = <T extends object>(table: T) => Object.keys(table) as (keyof T)[]
 
 export const isImageType = (name: string): name is ImageType => Object.hasOwn(IMAGE_TYPES, name);
 
+export interface Image extends Memory {
+  readonly description: ImageDescription;
+}
+
 /** The seam asks for formats and samplers without waiting, so all are fetched with the context. */
 export class Images implements ImageSupport {
   readonly #session: Session;
@@ -57,14 +61,16 @@ export class Images implements ImageSupport {
     return this.#formats.get(type)!;
   }
 
-  createImage({ type, format, extent, buffer }: ImageDescription, initial?: Uint8Array): Memory {
+  createImage(description: ImageDescription, initial?: Uint8Array): Image {
+    const { type, format, extent, buffer } = description;
     const { driver } = this.#session;
     const { code, layers } = IMAGE_TYPES[type];
     const size = extent.map((length, axis) => (axis === layers ? 1 : length));
     const fields = [CHANNEL_ORDERS[format.order].code, CHANNEL_TYPES[format.type].code, code, ...size];
     fields.push(layers ? extent[layers]! : 0, ...extent);
     const parent = (buffer as Memory | undefined)?.resource ?? 0;
-    return new Memory(driver, driver.addon.createImage(driver.loader, parent, initial, fields));
+    const resource = driver.addon.createImage(driver.loader, parent, initial, fields);
+    return Object.assign(new Memory(driver, resource), { description });
   }
 
   /** 0 for one that the driver refuses, which then fails the launch. */

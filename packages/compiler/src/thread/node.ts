@@ -22,6 +22,9 @@ interface Reply {
   readonly failure?: { code: ErrorCode; message: string; diagnostics: readonly Diagnostic[] };
 }
 
+/** Options for a thread that prints nothing. Joining its output to the process's holds the event loop for 2 ms. */
+export const QUICK_START = { execArgv: [], stdout: true, stderr: true };
+
 /** Deep enough for the nesting that the parser accepts. */
 const STACK_MEGABYTES = 64;
 
@@ -32,7 +35,7 @@ export function connect<S extends Service>(url: URL): ServiceClient<S> {
   let worker: Worker | undefined = start();
 
   function start(): Worker {
-    const started = new Worker(url, { execArgv: [], resourceLimits: { stackSizeMb: STACK_MEGABYTES } });
+    const started = new Worker(url, { ...QUICK_START, resourceLimits: { stackSizeMb: STACK_MEGABYTES } });
     started.on('message', ({ id, result, failure }: Reply) => {
       const call = open.get(id);
       open.delete(id);

@@ -99,7 +99,7 @@ export class Stream implements QueueListener {
   }
 }
 
-const TURN_MILLISECONDS = 2;
+const TURN_MILLISECONDS = 0.5;
 let turnStarted: number | undefined;
 
 /** When `expect` reports at once, a loop of awaits runs on microtasks alone and would starve timers and I/O. */

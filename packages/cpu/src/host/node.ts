@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { parentPort, Worker } from 'node:worker_threads';
+import { QUICK_START } from '@sdk/compiler/thread';
 
 export interface Thread {
   post(message: unknown): void;
@@ -27,7 +28,7 @@ export function readFile(path: string): string | undefined {
 }
 
 export function startThread(url: URL, onError: (error: Error) => void): Thread {
-  const worker = new Worker(url, { execArgv: [] }).on('error', onError);
+  const worker = new Worker(url, QUICK_START).on('error', onError);
   worker.unref();
   return {
     post: (message) => worker.postMessage(message),

@@ -1,5 +1,5 @@
 // The functions of native/addon.cc. They check nothing: a wrong number is a wild pointer.
-import { createRequire } from 'node:module';
+import { realpath } from 'node:fs/promises';
 import { ComputeError } from '@sdk/core/backend';
 
 /** The address of a driver's object. */
@@ -51,18 +51,22 @@ export interface Addon {
   beforeExit(): void;
 }
 
-let addon: Addon | undefined;
+let loading: Promise<Addon> | undefined;
 
-export function loadAddon(): Addon {
-  if (addon) return addon;
+export const loadAddon = (): Promise<Addon> => (loading ??= load());
+
+/** `require` would hold the event loop for longer, and in the caller's own turn. */
+async function load(): Promise<Addon> {
+  const module = { exports: {} as Addon };
   try {
-    addon = createRequire(import.meta.url)('../../build/Release/opencl.node') as Addon;
+    process.dlopen(module, await realpath(new URL('../../build/Release/opencl.node', import.meta.url)));
   } catch (cause) {
     const { code, message } = cause as NodeJS.ErrnoException;
-    const state = code === 'MODULE_NOT_FOUND' ? 'is not built' : `does not load (${message.split('\n')[0]})`;
+    const state = code === 'ENOENT' ? 'is not built' : `does not load (${message.split('\n')[0]})`;
     const remedy = 'install CMake and a C++ compiler, then run `pnpm --filter @sdk/opencl build:addon`';
     throw new ComputeError('NO_DEVICE', `The OpenCL addon ${state}: ${remedy}.`, { cause });
   }
+  const addon = module.exports;
   process.on('exit', addon.beforeExit.bind(addon));
   return addon;
 }

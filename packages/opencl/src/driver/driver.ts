@@ -37,7 +37,7 @@ export class Driver {
   }
 
   static async open(path: string | undefined): Promise<Driver> {
-    const addon = loadAddon();
+    const addon = await loadAddon();
     const { loader, remedy } = SYSTEMS[process.platform] ?? UNIX;
     try {
       return new Driver(addon, await addon.openLoader(path || loader));

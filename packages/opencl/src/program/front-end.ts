@@ -14,7 +14,7 @@ export interface Reading {
 
 let call: ServiceClient<FrontEnd> | undefined;
 
-/** Starts at once, beside the driver's build, if the source has types that the driver cannot describe. */
+/** Starts beside the driver's build, if the source has types that the driver cannot describe. */
 export function readAhead(units: readonly SourceUnit[], recipe: Recipe, device: OpenCLDevice): Reading {
   const { features, extensions, version } = device;
   let reading: Promise<readonly KernelSignature[] | ComputeError> | undefined;
@@ -23,7 +23,11 @@ export function readAhead(units: readonly SourceUnit[], recipe: Recipe, device: 
     reading ??= call('signatures', units, { features, extensions, version }).catch((error: ComputeError) => error);
     return reading;
   };
-  if (recipe.sources.some(({ files }) => files.some(({ text }) => /\b(struct|union|typedef)\b/.test(text)))) read();
+  const namesTypes = recipe.sources.some(({ files }) =>
+    files.some(({ text }) => /\b(struct|union|typedef)\b/.test(text)),
+  );
+  // Starting the thread takes milliseconds, so it gets a turn of the event loop to itself.
+  if (namesTypes) setTimeout(read, 2);
 
   return {
     async signatures() {

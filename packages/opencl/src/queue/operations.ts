@@ -1,9 +1,10 @@
 // Encodes a command as words. native/operations.cc reads the same fields in the same order.
-import type { Command, FillCommand, LaunchCommand, SamplerDescription } from '@sdk/core/backend';
+import type { FillCommand, LaunchCommand, SamplerDescription } from '@sdk/core/backend';
 import type { Images } from '../images.js';
 import type { Memory } from '../memory.js';
 import type { Kernel } from '../program/kernels.js';
 import { locate, splitBoxes } from './boxes.js';
+import type { Step } from './image-steps.js';
 
 const OPERATION = {
   launch: 0,
@@ -31,7 +32,7 @@ export class Encoder {
   }
 
   /** Adds to the words already there. */
-  encode(command: Exclude<Command, { kind: 'fillImage' }>): void {
+  encode(command: Step): void {
     switch (command.kind) {
       case 'launch':
         this.#launch(command);

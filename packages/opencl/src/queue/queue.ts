@@ -2,12 +2,12 @@ import { availableParallelism } from 'node:os';
 import { type BackendQueue, type Command, ComputeError, type QueueListener } from '@sdk/core/backend';
 import type { OpenCLDevice } from '../discovery.js';
 import type { Addon, Resource } from '../driver/addon.js';
-import type { Driver } from '../driver/driver.js';
 import { driverError } from '../driver/errors.js';
 import type { Images } from '../images.js';
 import { createBuffer, type Memory, pinnedAllocation } from '../memory.js';
 import type { Session } from '../session.js';
 import type { DeviceClock } from './clock.js';
+import { imageSteps, type Scratch } from './image-steps.js';
 import { Encoder } from './operations.js';
 
 export interface QueueSetup {
@@ -24,14 +24,14 @@ const FEW_CORES = 4;
 
 /** The driver is called by a thread that the addon keeps for this queue. */
 export class Queue implements BackendQueue {
-  readonly #driver: Driver;
   readonly #addon: Addon;
   readonly #native: number;
   readonly #listener: QueueListener;
   readonly #clock: DeviceClock;
   readonly #encoder: Encoder;
-  /** Buffers of our own, each in use until the command with its index has ended. */
-  readonly #scratch: { index: number; buffer: Memory }[] = [];
+  /** Memory of our own, each in use until the command with its index has ended. */
+  readonly #scratch: { index: number; memory: Memory }[] = [];
+  readonly #makeScratch: Scratch;
   #submitted = 0;
   #reported = 0;
   #released = false;
@@ -40,11 +40,18 @@ export class Queue implements BackendQueue {
     const { device, profiling } = setup;
     const stager = device.sharesHostMemory ? 0 : setup.stager;
     const crowded = device.type === 'cpu' || availableParallelism() < FEW_CORES;
-    this.#driver = driver;
     this.#addon = driver.addon;
     this.#listener = listener;
     this.#clock = setup.clock;
     this.#encoder = new Encoder(setup.images);
+    const keep = <Kept extends Memory>(memory: Kept) => {
+      this.#scratch.push({ index: this.#submitted, memory });
+      return memory;
+    };
+    this.#makeScratch = {
+      buffer: (size) => keep(createBuffer(driver, size)),
+      image: (description) => keep(setup.images!.createImage(description)),
+    };
     this.#native = this.#addon.createQueue(context.resource, device.handle, stager, profiling, crowded, () =>
       this.#report(0),
     );
@@ -53,14 +60,8 @@ export class Queue implements BackendQueue {
   submit(command: Command): void {
     const encoder = this.#encoder;
     encoder.count = 0;
-    if (command.kind === 'fillImage') {
-      // The driver's own fill takes a colour, and not every pixel survives the trip to floats and back.
-      const { image, origin, extent, pixel } = command;
-      const size = extent[0] * extent[1] * extent[2] * pixel.length;
-      const buffer = createBuffer(this.#driver, size);
-      this.#scratch.push({ index: this.#submitted, buffer });
-      encoder.encode({ kind: 'fill', buffer, pattern: pixel, offset: 0, size });
-      encoder.encode({ kind: 'bufferToImage', buffer, offset: 0, image, origin, extent });
+    if (command.kind !== 'launch' && 'image' in command) {
+      for (const step of imageSteps(command, this.#makeScratch)) encoder.encode(step);
     } else encoder.encode(command);
 
     if (command.kind !== 'launch' && 'host' in command) {
@@ -98,7 +99,7 @@ export class Queue implements BackendQueue {
     this.#reported = failure ? this.#submitted : completed;
     if (this.#reported === this.#submitted) this.#addon.keepAlive(this.#native, false);
     const scratch = this.#scratch;
-    while (scratch.length > 0 && scratch[0]!.index < this.#reported) scratch.shift()!.buffer.release();
+    while (scratch.length > 0 && scratch[0]!.index < this.#reported) scratch.shift()!.memory.release();
 
     for (let at = 0; !plain && at < progress.times.length; at += 4) {
       this.#listener.timed(completed - (progress.times.length - at) / 4, this.#clock.read(progress.times, at));

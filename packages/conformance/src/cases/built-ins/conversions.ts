@@ -53,12 +53,17 @@ function fromReal(type: 'float' | 'double') {
         code: `convert_${name}#_sat${mode ? `_${mode}` : ''}(a)`,
         result: name,
         expected: (a) => {
-          if (Number.isNaN(a)) return 0n;
+          if (Number.isNaN(a)) return undefined;
           return Number.isFinite(a) ? saturate(BigInt(roundToInteger(a, mode ?? 'rtz'))) : a > 0 ? max : min;
         },
       }),
     ),
   );
+  // NaN has cases of its own, so that a driver's fault there does not hide whether it saturates.
+  const ofNaN = Object.entries(byCode(toIntegers)).map(([name, operation]): [string, Operation<number>] => [
+    `${name}/nan`,
+    { ...operation, expected: (a) => (Number.isNaN(a) ? 0n : undefined) },
+  ]);
   const truncating: Operation<number> = {
     code: 'convert_int#(a)',
     result: 'int',
@@ -76,7 +81,7 @@ function fromReal(type: 'float' | 'double') {
     samples: [...REALS, 1e300, Number.NEGATIVE_INFINITY, Number.NaN].map((value) => roundToFormat(value, type)),
     lanes: 2,
     needs: type === 'double' ? 'fp64' : undefined,
-    operations: byCode([truncating, ...toIntegers, ...narrowing]),
+    operations: { ...byCode([truncating, ...toIntegers, ...narrowing]), ...Object.fromEntries(ofNaN) },
   });
 }
 

@@ -1,4 +1,4 @@
-import { type Fixture, group, launchForInts } from '../../case.js';
+import { each, type Fixture, group, launchForInts } from '../../case.js';
 import { equal, throws } from '../../checks.js';
 import { boxIndices, counting, product, scatter, sequence } from '../../reference/sequences.js';
 
@@ -131,6 +131,27 @@ function typeCases(type: string, shape: Shape) {
   return group(`images/${type}`, runs, 'images');
 }
 
+/** Each extent, with 1 for those that the shape lacks. */
+const extentOf = ({ size }: Shape) => [...Object.values(size), 1, 1].slice(0, 3);
+
+/** Copies the largest box that both images have away from their edges, to the corner of the target. */
+async function copyBetween({ context, queue }: Fixture, shapes: Shape[]) {
+  const [from, to] = shapes.map(extentOf) as [number[], number[]];
+  const sourceOrigin = from.map((size) => Math.min(size - 1, 1));
+  const region = from.map((size, axis) => Math.min(size - sourceOrigin[axis]!, to[axis]!));
+  const indices = (extent: number[], origin: number[]) =>
+    boxIndices([4, ...region], [0, ...origin], [1, ...extent.map((_, axis) => 4 * product(extent.slice(0, axis)))]);
+  const source = context.createImage({ format: FORMAT, ...shapes[0]!.size, data: counting(4 * product(from)) });
+  const target = context.createImage({ format: FORMAT, ...shapes[1]!.size });
+  queue.copyImage(source, target, { sourceOrigin, region });
+  const copied = indices(from, sourceOrigin).map((index) => index + 1);
+  equal(await queue.readImage(target), scatter(new Int32Array(4 * product(to)), indices(to, [0, 0, 0]), copied));
+}
+
+const pairs = Object.entries(SHAPES).flatMap(([source, from]) =>
+  Object.entries(SHAPES).flatMap(([target, to]) => (from === to ? [] : [[`${source}/copy-to-${target}`, [from, to]]])),
+);
+
 const others = {
   async 'over-a-buffer'(fixture: Fixture) {
     const { context, queue } = fixture;
@@ -159,5 +180,6 @@ const others = {
 
 export const imageTypes = [
   ...Object.entries(SHAPES).flatMap(([type, shape]) => typeCases(type, shape)),
+  ...group('images', each<Shape[]>(Object.fromEntries(pairs), copyBetween), 'images'),
   ...group('images', others, 'images'),
 ];
