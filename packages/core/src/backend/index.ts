@@ -4,5 +4,6 @@ export * from './backend.js';
 export * from './commands.js';
 export * from './device.js';
 export * from './images.js';
+export * from './pressure.js';
 export * from './program.js';
 export * from './signature.js';

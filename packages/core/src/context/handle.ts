@@ -1,3 +1,5 @@
+import { countHiddenMemory } from '../backend/index.js';
+
 interface Releasable {
   release(): void;
 }
@@ -14,8 +16,12 @@ export class Handle {
   #object: Releasable | undefined;
   readonly #parent: Handle | undefined;
   readonly #children = new Set<Handle>();
+  readonly #size: number;
 
-  constructor(parent: Handle | undefined, object?: Releasable) {
+  /** `size` is the device memory that the object takes for itself. */
+  constructor(parent: Handle | undefined, object?: Releasable, size = 0) {
+    this.#size = size;
+    countHiddenMemory(size);
     this.#parent = parent;
     this.#object = object;
     if (!parent) return;
@@ -31,6 +37,7 @@ export class Handle {
     if (--this.#users > 0) return;
     this.#object?.release();
     this.#object = undefined;
+    countHiddenMemory(-this.#size);
     if (!this.#parent) return;
     this.#parent.#children.delete(this);
     this.#parent.release();

@@ -107,7 +107,7 @@ export function createBuffer(context: Context, source: unknown, length: number |
   const { element, size, initial } = readContents(source, length);
   state.checkAllocation(size, 'A buffer');
   const object = size > 0 ? state.backend.createBuffer(size, initial && bytesOf(initial)) : undefined;
-  const handle = new Handle(state.handle, object);
+  const handle = new Handle(state.handle, object, size);
   return new DeviceBuffer(context, { object, root: object, offset: 0, size, handle }, element);
 }
 

@@ -66,7 +66,8 @@ export class DeviceImage<T extends TypedArray = TypedArray> extends Resource {
 
   /** @internal */
   constructor(context: Context, object: BackendImage, description: ImageDescription, options: ImageOptions) {
-    super(context, new Handle(options.buffer?.handle ?? context.state.handle, object), options.buffer);
+    const size = options.buffer ? 0 : volume(description.extent) * pixelSize(description.format);
+    super(context, new Handle(options.buffer?.handle ?? context.state.handle, object, size), options.buffer);
     this.object = object;
     this.type = description.type;
     this.format = description.format;
