@@ -118,6 +118,27 @@ const SCENARIOS = {
     assert.ok(grown < 256, `${grown} MiB of 768 are still held`);
   },
 
+  async 'forgotten buffers are freed before they fill the device'() {
+    const { context, queue } = await open();
+    for (let round = 0; round < 96; round++) {
+      await queue.fill(context.createBuffer(64 * MIB), 1);
+      assert.ok(process.memoryUsage.rss() < 2048 * MIB, `${round} buffers took 2 GiB`);
+    }
+  },
+
+  async 'disposed contexts are freed, even while they are reachable'() {
+    const device = await openDevice(deviceName);
+    globalThis.kept = [];
+    for (let round = 0; round < 16; round++) {
+      const context = await createContext(device);
+      const [queue, buffer] = [context.createQueue(), context.createBuffer(128 * MIB)];
+      await queue.fill(buffer, 1);
+      await context.dispose();
+      kept.push(context, queue, buffer);
+      assert.ok(process.memoryUsage.rss() < 1536 * MIB, `${round} contexts took 1.5 GiB`);
+    }
+  },
+
   async 'forgotten contexts are freed'() {
     const device = await openDevice(deviceName);
     const forget = async () => {

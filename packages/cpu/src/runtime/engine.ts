@@ -56,7 +56,7 @@ export class Engine {
   constructor(heap: Heap, threads: number) {
     this.#heap = heap;
     this.#ring = new Ring(heap, threads);
-    this.pool = new Pool(heap.memory, threads, (cause) => this.#lose(cause));
+    this.pool = new Pool(heap, threads, (cause) => this.#lose(cause));
     this.pool.start();
   }
 
@@ -79,7 +79,7 @@ export class Engine {
           if (performance.now() > deadline) break;
         }
       },
-      abort: (index, error) => this.#abort((entry) => entry.stream === stream && entry.index === index, error),
+      abort: (index, error) => this.#abort(stream, index, error),
       release: () => {},
     };
   }
@@ -87,6 +87,7 @@ export class Engine {
   async release(): Promise<void> {
     await this.pool.stop();
     this.#ring.close();
+    this.#heap.close();
   }
 
   readonly #pump = (): void => {
@@ -116,12 +117,16 @@ export class Engine {
   #advance(): void {
     this.#collect();
     for (let entry = this.#waiting.first; entry && !this.#blocked && !this.#exclusive; entry = this.#waiting.first) {
-      if (this.#failing.has(entry.stream) || entry.index < entry.stream.dropped) this.#waiting.shift();
+      if (this.#isDropped(entry)) this.#waiting.shift();
       else if (this.#start(entry)) this.#waiting.shift();
       else break;
     }
     if (this.#ring.length > 0) this.#ring.listen(this.#pump);
     this.pool.hold(this.#ring.length > 0);
+  }
+
+  #isDropped({ stream, index }: Entry): boolean {
+    return this.#failing.has(stream) || index < stream.dropped;
   }
 
   /** Returns `false` if the entry must stay first in line. */
@@ -179,6 +184,11 @@ export class Engine {
     while (this.#ring.length > 0) {
       const outcome = this.#ring.take();
       if (!outcome) return;
+      if (outcome.state === 'cancelled') {
+        // Back in line, its entry fails with the error that it was given, unless it has already.
+        this.#recall();
+        continue;
+      }
       const { entry, clears } = this.#inFlight.shift();
       if (clears) continue;
       const task = entry.task as DeviceTask;
@@ -188,7 +198,7 @@ export class Engine {
         entry.ended = outcome.ended;
         this.#end(entry, undefined);
       } else {
-        this.#end(entry, outcome.state === 'faulted' ? task.explain!(outcome.thread) : entry.error);
+        this.#end(entry, task.explain!(outcome.thread));
         this.#recall();
       }
     }
@@ -237,13 +247,20 @@ export class Engine {
     return any;
   }
 
-  #abort(isTarget: (entry: Entry) => boolean, error: ComputeError): void {
-    const waiting = this.#waiting.toArray().find(isTarget);
+  #abort(stream: Stream, index: number, error: ComputeError): void {
+    const isTarget = (entry: Entry) => entry.stream === stream && entry.index === index;
     const inFlight = this.#inFlight.toArray();
-    const position = inFlight.findIndex(({ entry, clears }) => !clears && isTarget(entry));
-    const entry = waiting ?? inFlight[position]?.entry;
-    if (entry) entry.error ??= error;
+    const firstJob = inFlight.findIndex(({ entry }) => isTarget(entry));
+    const entry = inFlight[firstJob]?.entry ?? this.#waiting.toArray().find(isTarget);
+    if (!entry || this.#isDropped(entry)) return;
+    entry.error ??= error;
     this.#schedule();
+    // One that waits only for other queues fails at once, since their kernels may never end.
+    if (index === stream.ended && (firstJob < 0 || this.#ring.withdraw(firstJob))) {
+      this.#end(entry, error);
+      return;
+    }
+    const position = inFlight.findIndex((job) => job.entry === entry && !job.clears);
     if (position < 0 || !this.#ring.cancel(position)) return;
     void this.pool.stop().then(() => {
       this.#ring.afterStop();

@@ -1,4 +1,4 @@
-import { ComputeError } from '@sdk/core/backend';
+import { ComputeError, countHiddenMemory } from '@sdk/core/backend';
 import { alignUp, LANE_MASKS, MARGIN, MOST_PAGES, PAGE } from '../layout.js';
 
 export interface Allocation {
@@ -14,11 +14,13 @@ const ALIGNMENT = 128;
 /** Large buffers whose addresses differ by a power of two would fight over the same cache sets. */
 const STAGGER = { from: 2 ** 16, by: 3 * ALIGNMENT };
 
+const NO_MEMORY = new WebAssembly.Memory({ initial: 0, maximum: 0 });
+
 const binOf = (size: number) => 31 - Math.clz32(size);
 
 /** A context's shared memory, and an allocator for it. Addresses below `reserved` are never handed out. */
 export class Heap {
-  readonly memory = new WebAssembly.Memory({ initial: 16, maximum: MOST_PAGES, shared: true });
+  memory = new WebAssembly.Memory({ initial: 16, maximum: MOST_PAGES, shared: true });
   /** Replaced when the memory grows. */
   bytes = new Uint8Array(this.memory.buffer);
   view = new DataView(this.memory.buffer);
@@ -56,6 +58,18 @@ export class Heap {
     else this.#list(start, end - start);
   }
 
+  /** Only a collection frees a memory, and what the user keeps of a disposed context must not prevent that. */
+  close(): void {
+    this.memory = NO_MEMORY;
+    this.#refresh();
+    countHiddenMemory(this.#touched);
+  }
+
+  #refresh(): void {
+    this.bytes = new Uint8Array(this.memory.buffer);
+    this.view = new DataView(this.memory.buffer);
+  }
+
   #reuse(size: number): number | undefined {
     if (size >= 2 ** 32) return undefined;
     // Any run in a higher bin fits, so only the size's own bin is ever searched through.
@@ -82,8 +96,7 @@ export class Heap {
         const message = `No room for ${size} more bytes: a CPU context holds at most 4 GiB, and its buffers reach to ${address}. Dispose some, or use several contexts.`;
         throw new ComputeError('OUT_OF_MEMORY', message, { cause });
       }
-      this.bytes = new Uint8Array(this.memory.buffer);
-      this.view = new DataView(this.memory.buffer);
+      this.#refresh();
     }
     this.#top += size;
     return address;

@@ -1,19 +1,20 @@
 import { nextTurn, startThread, type Thread } from '#host';
+import type { Heap } from './heap.js';
 import type { Message } from './protocol.js';
 
 /** A context's worker threads. The leader starts at once, and the helpers when a job first has work to share. */
 export class Pool {
   readonly size: number;
   readonly origin = performance.timeOrigin;
-  readonly #memory: WebAssembly.Memory;
+  readonly #heap: Heap;
   readonly #onError: (error: Error) => void;
   readonly #modules = new Map<number, WebAssembly.Module>();
   #threads: Thread[] = [];
   #growing = false;
   #held = false;
 
-  constructor(memory: WebAssembly.Memory, size: number, onError: (error: Error) => void) {
-    this.#memory = memory;
+  constructor(heap: Heap, size: number, onError: (error: Error) => void) {
+    this.#heap = heap;
     this.size = size;
     this.#onError = onError;
   }
@@ -24,7 +25,7 @@ export class Pool {
     this.#threads.push(thread);
     if (index === 0) thread.hold(this.#held);
     const post = (message: Message) => thread.post(message);
-    post({ kind: 'start', memory: this.#memory, index, threads: this.size, origin: this.origin });
+    post({ kind: 'start', memory: this.#heap.memory, index, threads: this.size, origin: this.origin });
     for (const [id, module] of this.#modules) post({ kind: 'add', id, module });
   }
 

@@ -25,7 +25,7 @@ const LEAST_JOB_SIZE = 512;
 export class Ring {
   readonly #heap: Heap;
   readonly #threads: number;
-  readonly #control: Int32Array;
+  #control: Int32Array;
   readonly #blocks: (Allocation | undefined)[] = [];
   #threadBlocks: Allocation | undefined;
   #threadStride = 0;
@@ -88,11 +88,14 @@ export class Ring {
     Atomics.store(this.#control, CONTROL.submitted, this.#submitted);
   }
 
+  /** Returns `true` if the job had not started. It never will, and no later one does before it has been taken. */
+  withdraw(position: number): boolean {
+    return this.#cancelFrom(STATE.queued, position);
+  }
+
   /** Returns `true` if the job was running. The threads must then be stopped, and `afterStop` called. */
   cancel(position: number): boolean {
-    const state = new Int32Array(this.#heap.memory.buffer, this.#addressAt(position) + JOB.state, 1);
-    const cancelFrom = (from: number) => Atomics.compareExchange(state, 0, from, STATE.cancelled) === from;
-    return !cancelFrom(STATE.queued) && cancelFrom(STATE.running);
+    return !this.withdraw(position) && this.#cancelFrom(STATE.running, position);
   }
 
   /** Clears what stopped threads left, so that a new leader finds the cancelled job and reports it. */
@@ -115,9 +118,16 @@ export class Ring {
     });
   }
 
-  /** A listener that is never woken would keep the memory from being collected. */
+  /** The threads must have stopped. A listener that is never woken would keep the memory from being collected. */
   close(): void {
+    this.discard();
     Atomics.notify(this.#control, CONTROL.ended);
+    this.#control = new Int32Array();
+  }
+
+  #cancelFrom(from: number, position: number): boolean {
+    const state = new Int32Array(this.#heap.memory.buffer, this.#addressAt(position) + JOB.state, 1);
+    return Atomics.compareExchange(state, 0, from, STATE.cancelled) === from;
   }
 
   #addressAt(position: number): number {

@@ -1,6 +1,6 @@
 import { local } from '@sdk/core';
 import { each, type Fixture, group, launchForInts } from '../../case.js';
-import { equal, fails, sleep } from '../../checks.js';
+import { equal, errorOf, fails, sleep } from '../../checks.js';
 import { counting, sequence } from '../../reference/sequences.js';
 import { COMMON } from '../common-kernels.js';
 
@@ -96,6 +96,23 @@ const aborting = group(
         'afterwards, result',
       );
     }),
+    async 'behind-another-queue'({ context, queue, kernel }) {
+      const [spin, count] = [await kernel(spinning(ENDLESS['endless-loop']), 'spin'), await kernel(COMMON, 'count')];
+      const [other, out] = [context.createQueue(), context.createBuffer(Int32Array, 1)];
+      await other.task(count, [out]);
+      const controller = new AbortController();
+      const endless = queue.task(spin, [context.createBuffer(Int32Array, 1)], { signal: controller.signal });
+      await sleep(30);
+      // A device that runs queues side by side completes these. One that does not must still let them go.
+      const signal = AbortSignal.timeout(10);
+      await errorOf(other.task(count, [out], { signal }));
+      await errorOf(other.read(out, { signal: AbortSignal.timeout(10) }));
+      equal(endless.status, 'pending', 'the status of the endless kernel');
+      controller.abort();
+      await fails('ABORTED', endless);
+      equal(await other.read(out), [1]);
+      await other.dispose();
+    },
     async 'by-disposal'({ ownContext }) {
       const context = await ownContext();
       const program = await context.buildProgram(spinning(ENDLESS['endless-loop']));

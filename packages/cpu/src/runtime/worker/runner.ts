@@ -44,7 +44,9 @@ export class Runner {
       this.#waitWhile(CONTROL.submitted, count, TIMES.leaderPolls);
       const job = this.#open(control[CONTROL.ring + (count & (RING_SIZE - 1))]!);
       const id = this.#view.getInt32(job + JOB.routine, true);
-      while (!this.#routines.get(id)) await this.#routines.nextMessage();
+      // A cancelled job's routine may be gone.
+      while (!this.#routines.get(id) && Atomics.load(this.#words, job / 4) === STATE.queued)
+        await this.#routines.nextMessage();
 
       const change = (from: number, to: number) => Atomics.compareExchange(this.#words, job / 4, from, to) === from;
       let outcome: number = STATE.cancelled;
