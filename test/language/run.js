@@ -9,8 +9,8 @@ export function useDevice(name) {
     context = await createContext(await openDevice(name));
   });
   afterAll(() => context.dispose());
-  return async (source, output, args = [], global = 1) => {
-    const program = await context.buildProgram(source);
+  return async (source, output, args = [], global = 1, options = []) => {
+    const program = await context.buildProgram(source, { options });
     const queue = context.createQueue();
     const buffers = [output, ...args].map((arg) => (ArrayBuffer.isView(arg) ? context.createBuffer(arg) : arg));
     queue.launch(program.kernel('test'), buffers, { global });

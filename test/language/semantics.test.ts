@@ -29,6 +29,14 @@ describe('cpu', () => {
     expect([...(await run(source, Int32Array.of(9, 9), [3]))]).toEqual([1, 0]);
   });
 
+  test('-cl-denorms-are-zero flushes the float results of operators, and keeps their signs', async () => {
+    const source = `kernel void test(global float *out, float x) {
+      out[0] = x / 2; out[1] = -x * 0.5f; out[2] = x * 1; out[3] = (double)x / 2; }`;
+    const results = (options) => run(source, new Float32Array(4), [2 ** -126], 1, options);
+    expect([...(await results([]))]).toEqual([2 ** -127, -(2 ** -127), 2 ** -126, 2 ** -127]);
+    expect([...(await results(['-cl-denorms-are-zero']))]).toEqual([0, -0, 2 ** -126, 2 ** -127]);
+  });
+
   test("a program's own function replaces a built-in, but not within other built-ins", async () => {
     const source = `float dot(float2 a, float2 b) { return 7; }
       kernel void test(global float *out) { out[0] = dot((float2)1, (float2)1); out[1] = length((float2)(3, 4));

@@ -6,6 +6,7 @@ export interface BuildOptions {
   readonly languageVersion: number;
   readonly singlePrecisionConstants: boolean;
   readonly fastRelaxedMath: boolean;
+  readonly flushSubnormals: boolean;
 }
 
 /** Most flags only permit a compiler to be less exact, and this one never takes the offer. */
@@ -17,7 +18,7 @@ const FLAGS: Readonly<Record<string, Partial<BuildOptions>>> = {
   '-cl-std=CL1.2': { languageVersion: 120 },
   '-cl-single-precision-constant': { singlePrecisionConstants: true },
   '-cl-fast-relaxed-math': { fastRelaxedMath: true },
-  '-cl-denorms-are-zero': {},
+  '-cl-denorms-are-zero': { flushSubnormals: true },
   '-cl-fp32-correctly-rounded-divide-sqrt': {},
   '-cl-opt-disable': {},
   '-cl-strict-aliasing': {},
@@ -39,6 +40,7 @@ export const DEFAULT_OPTIONS: BuildOptions = {
   languageVersion: 120,
   singlePrecisionConstants: false,
   fastRelaxedMath: false,
+  flushSubnormals: false,
 };
 
 export function parseFlags(flags: readonly string[]): BuildOptions {

@@ -17,11 +17,6 @@ const KNOWN_FAILURES = [
     device: isPocl,
     reason: 'vstorea_half3 overwrites the fourth element',
   },
-  {
-    cases: /amdgcn-f32-inline-immediates.cl#9 /,
-    device: (device) => device.backend === 'cpu',
-    reason: 'Expects -cl-denorms-are-zero to flush a subnormal, and the specification makes that option a hint',
-  },
 ];
 
 /**

@@ -105,7 +105,8 @@ function onNumbers(
   if ((symbol === '/' || symbol === '%') && isInteger(type) && right.kind === 'constant' && !right.value)
     context.reporter.warn(at, 'division by zero');
   const operands = { at, operator, left: convert(left, type), right: convert(right, type) };
-  if (symbol in ARITHMETIC) return { kind: 'binary', type, ...operands };
+  const flushes = context.settings.options.flushSubnormals && elementOf(type).name === 'float';
+  if (symbol in ARITHMETIC) return { kind: 'binary', type, flushes, ...operands };
   const result = type.kind === 'vector' ? integersLike(type, 'signed') : INT;
   return { kind: 'compare', type: result, swapped: symbol[0] === '>', ...operands };
 }

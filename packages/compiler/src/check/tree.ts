@@ -82,6 +82,8 @@ export interface Binary extends Typed {
   readonly operator: Operator;
   readonly left: Expression;
   readonly right: Expression;
+  /** A subnormal `float` result becomes a zero of its sign. */
+  readonly flushes?: boolean;
 }
 
 /** With more than one lane, the callee runs once for each component. */

@@ -8,7 +8,16 @@ import { lowerIntrinsic } from './intrinsics.js';
 import { type Address, copy, scale } from './memory.js';
 import { addressOf, evaluateInto, placeOf, read, write } from './places.js';
 import { lowerPrint } from './print.js';
-import { convertValues, fromTruth, narrow, packPointer, reinterpretValues, valueType, valueTypes } from './values.js';
+import {
+  convertValues,
+  flushSubnormal,
+  fromTruth,
+  narrow,
+  packPointer,
+  reinterpretValues,
+  valueType,
+  valueTypes,
+} from './values.js';
 
 type Node<Kind> = Expression & { readonly kind: Kind };
 
@@ -155,10 +164,11 @@ function lowerBinary(frame: Frame, outermost: Binary): readonly Value[] {
   const chain = [outermost];
   for (let inner = outermost.left; inner.kind === 'binary'; inner = inner.left) chain.push(inner);
   return chain.reduceRight(
-    (lefts, { operator, right, type }) => {
+    (lefts, { operator, right, type, flushes }) => {
       const rights = lowerValues(frame, right);
       return lefts.map((left, index) => {
         const result = frame.builder.combine(operator, left, rights[index]!);
+        if (flushes) return flushSubnormal(frame.builder, result);
         const element = elementOf(type as Numeric);
         return NEVER_WIDEN.has(operator) ? result : narrow(frame.builder, result, element);
       });

@@ -61,6 +61,12 @@ export function narrow(builder: Builder, value: Value, { size, family }: Scalar)
   return builder.combine('shiftRightSigned', builder.combine('shiftLeft', value, 32 - 8 * size), 32 - 8 * size);
 }
 
+export function flushSubnormal(builder: Builder, value: Value): Value {
+  const bits = builder.apply('bitcast', 'i32', value);
+  const zero = builder.apply('bitcast', 'f32', builder.combine('and', bits, -(2 ** 31)));
+  return builder.select(builder.compare('equal', builder.combine('and', bits, 0x7f800000), 0), zero, value);
+}
+
 function convertScalar(builder: Builder, value: Value, from: Scalar, to: Scalar): Value {
   if (from === to) return value;
   const type = valueType(to);
