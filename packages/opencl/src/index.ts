@@ -1,4 +1,4 @@
-import type { Backend, BackendPlatform } from '@sdk/core/backend';
+import { type Backend, type BackendPlatform, checkCount, checkOptions, mismatch } from '@sdk/core/backend';
 import { createContext } from './context.js';
 import { discoverPlatforms } from './discovery.js';
 import { Driver } from './driver/driver.js';
@@ -15,11 +15,16 @@ export interface OpenCLOptions {
 
 /** The backend for the OpenCL drivers installed on this machine. Nothing is loaded until its platforms are asked for. */
 export function opencl(options: OpenCLOptions = {}): Backend {
-  const cache = options.cacheDir === false ? undefined : new BinaryCache(options.cacheDir, options.cacheSize);
+  checkOptions(options, ['loader', 'cacheDir', 'cacheSize'], 'opencl()');
+  const { loader = process.env.CLSDK_OPENCL_LOADER, cacheDir, cacheSize } = options;
+  if (typeof (loader ?? '') !== 'string') throw mismatch('loader', 'a path', loader);
+  if (typeof (cacheDir || '') !== 'string') throw mismatch('cacheDir', 'a path or false', cacheDir);
+  if (cacheSize !== undefined) checkCount(cacheSize, 'cacheSize');
+  const cache = cacheDir === false ? undefined : new BinaryCache(cacheDir, cacheSize);
   let found: Promise<BackendPlatform[]> | undefined;
 
   async function find(): Promise<BackendPlatform[]> {
-    const driver = await Driver.open(options.loader ?? process.env.CLSDK_OPENCL_LOADER);
+    const driver = await Driver.open(loader);
     return (await discoverPlatforms(driver)).map(({ handle, devices, ...identity }) => ({
       ...identity,
       devices,

@@ -30,6 +30,10 @@ test('a missing addon names the command that builds it', async () => {
   expect(JSON.parse(stdout)).toEqual(refusal(/^The OpenCL addon is not built: .*build:addon`\.$/));
 });
 
+test.each([{ cachedir: '.' }, { cacheDir: true }, { cacheSize: -1 }, { loader: 1 }])('%o is refused', (options) => {
+  expect(() => opencl(options)).toThrow(expect.objectContaining({ code: 'INVALID_ARGUMENT' }));
+});
+
 test('a missing loader names its package', async () => {
   const loader = join(folder(), 'libOpenCL.so.1');
   await expect(opencl({ loader }).platforms()).rejects.toMatchObject(refusal(/^.*No such file.*ocl-icd-libopencl1.*$/));

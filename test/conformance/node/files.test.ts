@@ -34,6 +34,10 @@ describe.each(['cpu', 'opencl'])('%s', async (name) => {
     expect(await answer(save('main file.cl', '#include "sub folder/first part.h"', ANSWER))).toBe(42);
   });
 
+  test('a null character does not end the source', async () => {
+    expect(await answer(save('null.cl', '#define VALUE 3', '\0', ANSWER))).toBe(3);
+  });
+
   test('include folders may have spaces', async () => {
     save('other headers/far.h', '#define VALUE 7');
     const [url, folder] = [save('far.cl', '#include <far.h>', ANSWER), join(root, 'other headers')];

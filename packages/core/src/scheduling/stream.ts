@@ -1,7 +1,7 @@
 import { host } from '#host';
-import type { BackendContext, BackendQueue, CommandTimes, QueueListener } from '../backend/index.js';
+import type { BackendContext, BackendQueue, Command, CommandTimes, QueueListener } from '../backend/index.js';
 import type { ComputeError } from '../errors.js';
-import { asComputeError } from '../validation.js';
+import { asComputeError, invalid } from '../validation.js';
 import { Failure } from './failure.js';
 import type { Task } from './task.js';
 
@@ -25,6 +25,7 @@ export class Stream implements QueueListener {
   submit(task: Task): void {
     if (task.command && !task.failure) {
       try {
+        checkAttached(task.command);
         this.#queue.submit(task.command);
         this.#submitted++;
       } catch (error) {
@@ -96,6 +97,13 @@ export class Stream implements QueueListener {
     task.behind = undefined;
     if (!this.#first) this.#last = undefined;
     return task;
+  }
+}
+
+/** While a command waits for others, the user may transfer its array away. */
+function checkAttached(command: Command): void {
+  if (command.kind !== 'launch' && 'host' in command && command.host.length === 0) {
+    throw invalid("The array was detached: it is the command's until its event ends.");
   }
 }
 

@@ -1,5 +1,5 @@
 // Runs the commands of all a context's queues, one after another in the order submitted.
-import { type BackendQueue, type Command, ComputeError, type QueueListener } from '@sdk/core/backend';
+import { asComputeError, type BackendQueue, type Command, ComputeError, type QueueListener } from '@sdk/core/backend';
 import { nextTurn } from '#host';
 import { Fifo } from './fifo.js';
 import type { Allocation, Heap } from './heap.js';
@@ -142,9 +142,8 @@ export class Engine {
       }
       return task.kind === 'device' ? this.#dispatch(entry, task) : this.#transfer(entry, task);
     } catch (error) {
-      if (!(error instanceof ComputeError)) throw error;
       if (this.#ring.length > 0) return false;
-      this.#end(entry, error);
+      this.#end(entry, asComputeError(error, 'DEVICE_LOST'));
       return true;
     }
   }

@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { type BackendQueue, type Command, ComputeError, type QueueListener } from '@sdk/core/backend';
+import type { BackendQueue, Command, QueueListener } from '@sdk/core/backend';
 import type { OpenCLDevice } from '../discovery.js';
 import type { Addon, Resource } from '../driver/addon.js';
 import { driverError } from '../driver/errors.js';
@@ -66,9 +66,6 @@ export class Queue implements BackendQueue {
 
     if (command.kind !== 'launch' && 'host' in command) {
       const { host } = command;
-      if (host.length === 0) {
-        throw new ComputeError('INVALID_ARGUMENT', "The array was detached: it is the command's until its event ends.");
-      }
       this.#addon.submit(this.#native, encoder.words, encoder.count, host, pinnedAllocation(host));
     } else this.#addon.submit(this.#native, encoder.words, encoder.count);
     if (this.#submitted++ === this.#reported) this.#addon.keepAlive(this.#native, true);

@@ -17,6 +17,14 @@ const disposal = group('disposal', {
       counting(999).map((value) => 2 * value),
     );
   },
+  async 'array-detached-while-its-command-waits'({ context, queue }) {
+    const [buffer, data, gate] = [context.createBuffer(counting(4)), new Int32Array(4), context.createUserEvent()];
+    const write = queue.write(buffer, data, { after: [gate] });
+    structuredClone(data.buffer, { transfer: [data.buffer] });
+    gate.complete();
+    await fails('INVALID_ARGUMENT', write, 'detached');
+    equal(await queue.read(buffer), counting(4));
+  },
   async 'memory-is-not-reused-under-a-reader'({ context, queue, kernel }) {
     const [churn, add] = [await kernel(COMMON, 'churn'), await kernel(COMMON, 'add')];
     const [input, out] = [context.createBuffer(counting(999)), context.createBuffer(Int32Array, 999)];
