@@ -9,6 +9,9 @@ __generic(R, INTEGERS) __generic(T, INTEGERS) __componentwise R __convert_satura
 }
 
 __generic(R, INTEGERS) __generic(T, REALS) __componentwise R __convert_saturated(R example, T x) {
+  // Adding 2^23 leaves a whole number in the low bits, more cheaply than a cast. The maximum turns NaN into 0.
+  if (sizeof(R) < 4 && !IS_SIGNED(R) && sizeof(T) == 4)
+    return as_int(__trunc(__min(__max(0.0f, (float)x), (float)GREATEST(R))) + 0x1p23f);
   return sizeof(R) < 4 ? __convert_saturated(example, (int)x) : (R)x;
 }
 

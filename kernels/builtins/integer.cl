@@ -29,7 +29,7 @@ EACH_INTEGER T clz(T x) { return __clz((U)x) - (sizeof(T) < 4 ? 32 - BITS(T) : 0
 
 EACH_INTEGER T popcount(T x) { return __popcount((U)x); }
 
-EACH_INTEGER T rotate(T x, T count) { return (U)x << (count & (BITS(T) - 1)) | (U)x >> (-count & (BITS(T) - 1)); }
+EACH_INTEGER T rotate(T x, T count) { return (U)x << (count & (BITS(T) - 1)) | (U)x >> ((BITS(T) - count) & (BITS(T) - 1)); }
 
 EACH_INTEGER T mad_hi(T a, T b, T c) { return mul_hi(a, b) + c; }
 

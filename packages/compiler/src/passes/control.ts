@@ -3,6 +3,7 @@
 import type { Body, Break, Definition, If, Label, Operator, Statement, Value } from '../ir/index.js';
 import { leaves } from '../ir/index.js';
 import type { Builder } from './builder.js';
+import { sinkStores } from './sinking.js';
 
 export type Outcome = readonly Value[] | undefined;
 
@@ -40,6 +41,8 @@ export function appendIf(builder: Builder, condition: Value, whenTrue: Body, whe
     return splice(builder, whenFalse);
   }
   if (leaves(whenFalse)) return appendIf(builder, builder.operation('not', 'bool', condition), whenFalse, whenTrue, at);
+  const shared = sinkStores(builder, whenTrue, whenFalse);
+  if (shared) return shared.finish(appendIf(builder, condition, shared.whenTrue, shared.whenFalse, at)!);
   if (costOf(whenTrue) + costOf(whenFalse) <= SELECT_BUDGET) {
     splice(builder, whenTrue);
     splice(builder, whenFalse);

@@ -18,6 +18,12 @@ export function exponentOf(value: Value): number | undefined {
 
 const is = (value: Value, number: number) => value.kind === 'constant' && Object.is(numberOf(value), number);
 
+/** The condition, if the value is 1 where it holds and 0 elsewhere. */
+function truthOf(value: Value): Value | undefined {
+  const [condition, a, b] = match(value, 'select') ?? [];
+  return condition && is(a!, 1) && is(b!, 0) ? condition : undefined;
+}
+
 const ASSOCIATIVE: ReadonlySet<Operator> = new Set(['add', 'multiply', 'and', 'or', 'xor']);
 
 /** Each integer comparison's negation, which takes the operands the other way round. */
@@ -75,6 +81,15 @@ function foldSelect(builder: Builder, type: ValueType, condition: Value, a: Valu
     const test = (known === a) === isTrue ? condition : builder.operation('not', type, condition);
     return builder.operation(isTrue ? 'or' : 'and', type, test, other);
   }
+  // `fmin` and `fmax` with a constant. Only a zero has an equal that differs from it.
+  const [x, same] = match(condition, 'notEqual') ?? [];
+  const extreme = b.kind === 'operation' && (b.operator === 'min' || b.operator === 'max') && b;
+  if (extreme && x === same && x === extreme.operands[0] && a === extreme.operands[1] && a.kind === 'constant') {
+    const [lesser, greater] = extreme.operator === 'max' ? [a, x!] : [x!, a];
+    if (Math.abs(numberOf(a)) > 0) return builder.operation(extreme.operator, type, a, x!);
+    if (numberOf(a) === 0)
+      return builder.operation('select', type, builder.operation('lessEqual', 'bool', lesser, greater), x!, a);
+  }
   const extremes = condition.kind === 'operation' && EXTREMES[condition.operator];
   if (!extremes) return undefined;
   const [left, right] = condition.operands;
@@ -108,6 +123,11 @@ function foldComparison(builder: Builder, operator: Operator, a: Value, b: Value
     if (x?.kind !== 'constant' || y?.kind !== 'constant') return undefined;
     return builder.operation('select', 'bool', condition!, compare(x), compare(y));
   };
+  const [c, d] = [truthOf(a), truthOf(b)];
+  if (c && d && (operator === 'equal' || operator === 'notEqual')) {
+    const differ = builder.operation('xor', 'bool', c, d);
+    return operator === 'equal' ? builder.operation('not', 'bool', differ) : differ;
+  }
   if (b.kind === 'constant') return inside(a, (arm) => builder.operation(operator, 'bool', arm, b));
   if (a.kind === 'constant') return inside(b, (arm) => builder.operation(operator, 'bool', a, arm));
   const [left, right] = [match(a, 'packPointer'), match(b, 'packPointer')];
@@ -127,6 +147,9 @@ function foldInteger(builder: Builder, operator: Operator, type: ValueType, a: V
 
   const inner = b.kind === 'constant' && ASSOCIATIVE.has(operator) && match(a, operator);
   if (inner && inner[1]!.kind === 'constant') return make(operator, inner[0]!, make(operator, inner[1]!, b));
+
+  const [count, mask] = (operator.startsWith('shift') && match(b, 'and')) || [];
+  if (mask && is(mask, width - 1)) return make(operator, a, count!);
 
   switch (operator) {
     case 'add':
@@ -169,9 +192,13 @@ function foldInteger(builder: Builder, operator: Operator, type: ValueType, a: V
       return operator === 'divideSigned' ? quotient : make('subtract', a, make('multiply', quotient, b));
     }
     case 'divideUnsigned':
-      return exponent === undefined ? undefined : make('shiftRightUnsigned', a, exponent);
-    case 'remainderUnsigned':
-      return exponent === undefined ? undefined : make('and', a, (1n << BigInt(exponent)) - 1n);
+    case 'remainderUnsigned': {
+      const divides = operator === 'divideUnsigned';
+      if (exponent !== undefined)
+        return divides ? make('shiftRightUnsigned', a, exponent) : make('and', a, (1n << BigInt(exponent)) - 1n);
+      const [factor, shift] = (divides && natural && bLow === bHigh && reciprocalOf(bLow, aHigh)) || [];
+      return factor ? make('shiftRightUnsigned', make('multiply', a, factor), shift!) : undefined;
+    }
     case 'minSigned':
     case 'maxSigned':
     case 'minUnsigned':
@@ -183,4 +210,14 @@ function foldInteger(builder: Builder, operator: Operator, type: ValueType, a: V
     default:
       return undefined;
   }
+}
+
+/** `x * factor >> shift` is `x / divisor` for every `x` up to `most`, and the product fits 31 bits. */
+function reciprocalOf(divisor: number, most: number): [factor: number, shift: number] | undefined {
+  for (let shift = 0; shift < 31 && divisor > 0; shift++) {
+    const factor = Math.ceil(2 ** shift / divisor);
+    if (most * factor >= 2 ** 31) break;
+    if (most * (factor * divisor - 2 ** shift) < 2 ** shift) return [factor, shift];
+  }
+  return undefined;
 }

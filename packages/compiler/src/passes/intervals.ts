@@ -49,7 +49,7 @@ function unwrapped(operator: Operator, width: number, a: Range, b: Range): Range
       return shift ? [Math.floor(aLow / shift), Math.floor(aHigh / shift)] : [Math.min(aLow, 0), Math.max(aHigh, 0)];
     case 'divideSigned':
     case 'divideUnsigned':
-      if (!natural) return undefined;
+      if (!natural) return operator === 'divideUnsigned' && aLow >= 0 ? [0, aHigh] : undefined;
       return [Math.floor(aLow / Math.max(bHigh, 1)), Math.floor(aHigh / Math.max(bLow, 1))];
     case 'remainderUnsigned':
       return [0, Math.min(aLow >= 0 ? aHigh : Infinity, bLow >= 0 ? Math.max(bHigh - 1, 0) : Infinity)];

@@ -57,7 +57,8 @@ export function narrow(builder: Builder, operator: Operator, type: ValueType, op
     return unsigned ? inInt32(twin, 'extendUnsigned') : undefined;
   }
   if (operator === 'divideUnsigned' || operator === 'remainderUnsigned')
-    return unsigned ? inInt32(operator, 'extendUnsigned') : undefined;
+    // A negative divisor is greater than such a dividend in either width.
+    return unsigned || (signed && isNonNegative(a)) ? inInt32(operator, 'extendUnsigned') : undefined;
   if (operator === 'shiftRightUnsigned' || operator === 'shiftRightSigned')
     return unsigned && rangeOf(operands[1]!)[1] < 32 ? inInt32('shiftRightUnsigned', 'extendUnsigned') : undefined;
   const range = MODULAR.has(operator) && rangeOfResult(operator, type, operands);

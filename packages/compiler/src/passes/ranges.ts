@@ -1,5 +1,5 @@
 // What is known of an integer's size. Ranges hold on every path, so they stay true when code moves.
-import type { Element, MemoryAccess, Operator, Range, Value, ValueType } from '../ir/index.js';
+import type { Element, MemoryAccess, Operation, Operator, Range, Value, ValueType } from '../ir/index.js';
 import { ELEMENTS } from '../ir/index.js';
 import { applyToRanges, EXACT, rangeOfType } from './intervals.js';
 
@@ -36,8 +36,19 @@ export function isInBounds(access: MemoryAccess): boolean {
   return low >= 0 && high + spanOf(access) <= root.object.size;
 }
 
+/** `x`, if the operation is the greater of `-x` and `x`. */
+export function absoluteOf({ operator, operands }: Pick<Operation, 'operator' | 'operands'>): Value | undefined {
+  const [negated, x] = operands;
+  if (operator !== 'maxSigned' || negated?.kind !== 'operation' || negated.operator !== 'subtract') return undefined;
+  const [zero, same] = negated.operands;
+  return zero?.kind === 'constant' && !zero.bits && same === x ? x : undefined;
+}
+
 /** The range of an operation's result, unless it may wrap or nothing is known. */
 export function rangeOfResult(operator: Operator, type: ValueType, operands: readonly Value[]): Range | undefined {
   const a = rangeOf(operands.at(operands.length === 1 ? -1 : -2)!);
+  const absolute = absoluteOf({ operator, operands });
+  const [low, high] = absolute ? rangeOf(absolute) : a;
+  if (absolute && low > -(2 ** 31) && high < 2 ** 31) return [0, Math.max(-low, high)];
   return applyToRanges(operator, type, a, rangeOf(operands.at(-1)!));
 }

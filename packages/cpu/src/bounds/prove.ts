@@ -64,7 +64,7 @@ export function prove({ terms, steps, claims }: Sketch, facts: LaunchFacts): Ver
       case 'claim': {
         if (!judging) return true;
         const [low, high] = knowledge.rangeOf(step.offset);
-        const size = step.parameter === undefined ? step.size : facts.sizes[step.parameter]!;
+        const size = Math.min(step.size, ...step.parameters.map((parameter) => facts.sizes[parameter]!));
         if (!(low >= 0 && high + step.span <= size)) verdict[step.claim] = '0';
         return true;
       }

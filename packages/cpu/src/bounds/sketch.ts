@@ -4,6 +4,7 @@ import type {
   Element,
   Label,
   MemoryAccess,
+  MemoryObject,
   Operator,
   Query,
   Range,
@@ -12,7 +13,7 @@ import type {
   ValueType,
 } from '@sdk/compiler/ir';
 import { ELEMENTS, forEachStatement, isAccess, isConstruct, leaves } from '@sdk/compiler/ir';
-import { findMerges, isInBounds, rangeOf, spanOf } from '@sdk/compiler/passes';
+import { findMerges, isInBounds, type Merge, match, rangeOf, spanOf } from '@sdk/compiler/passes';
 
 /** A value, which others name by its index. `range` holds in every launch. */
 export type Term = { readonly type: ValueType; readonly range: Range } & (
@@ -32,8 +33,8 @@ export interface Arm {
 }
 
 export type Step =
-  /** That `span` bytes at `offset` lie inside an object: a parameter, or else one of `size` bytes. */
-  | { kind: 'claim'; claim: number; offset: number; span: number; parameter: number | undefined; size: number }
+  /** That `span` bytes at `offset` lie inside each of the parameters, and inside `size` bytes. */
+  | { kind: 'claim'; claim: number; offset: number; span: number; parameters: readonly number[]; size: number }
   | { kind: 'if'; condition: number; whenTrue: Arm; whenFalse: Arm; results: readonly number[] }
   | { kind: 'block'; label: number; body: Arm; results: readonly number[] }
   | { kind: 'loop'; label: number; initial: Flows; body: Arm; results: readonly number[] }
@@ -67,6 +68,7 @@ export function sketchBounds(root: Body): Claims {
   const terms: Term[] = [];
   const indices = new Map<Value, number>();
   const accesses: MemoryAccess[] = [];
+  const claims = new Map<Statement, Step>();
   const unfinished: Value[] = [];
 
   function termOf(value: Value, depth = MOST_DEPTH): number {
@@ -89,14 +91,18 @@ export function sketchBounds(root: Body): Claims {
 
   forEachStatement(root, (statement) => {
     if (statement.kind === 'if') termOf(statement.condition);
-    if (!isAccess(statement) || statement.root.kind !== 'root' || isInBounds(statement)) return;
-    termOf(statement.offset);
+    if (!isAccess(statement) || isInBounds(statement)) return;
+    const objects = objectsOf(statement.root, merges);
+    if (!objects) return;
+    const offset = termOf(statement.offset);
+    const parameters = objects.flatMap((object) => (object.kind === 'parameter' ? object.index : []));
+    const size = Math.min(...objects.map((object) => (object.kind === 'parameter' ? Infinity : object.size)));
+    claims.set(statement, { kind: 'claim', claim: accesses.length, offset, span: spanOf(statement), parameters, size });
     accesses.push(statement);
   });
   for (const merged of unfinished) for (const source of merges.get(merged)!.sources) termOf(source);
   if (terms.length > MOST_TERMS || accesses.length === 0) return NO_CLAIMS;
 
-  const claims = new Map<Statement, number>(accesses.map((access, claim) => [access, claim]));
   const labels = new Map<Label, { label: number; results: readonly Value[] }>();
   const isMerge = (value: Value) => terms[indices.get(value) ?? -1]?.kind === 'merge';
   const flowsOf = (into: readonly Value[], values: readonly Value[]): Flows =>
@@ -111,13 +117,7 @@ export function sketchBounds(root: Body): Claims {
       const { label, results } = labels.get(statement.label)!;
       return { kind: 'break', label, flows: flowsOf(results, statement.values) };
     }
-    if (isAccess(statement) && statement.root.kind === 'root' && claims.has(statement)) {
-      const { object } = statement.root;
-      const [parameter, size] = object.kind === 'parameter' ? [object.index, 0] : [undefined, object.size];
-      const offset = termOf(statement.offset);
-      return { kind: 'claim', claim: claims.get(statement)!, offset, span: spanOf(statement), parameter, size };
-    }
-    if (!isConstruct(statement)) return undefined;
+    if (!isConstruct(statement)) return claims.get(statement);
     const results = statement.results.filter(isMerge).map((result) => termOf(result));
     if (statement.kind === 'if') {
       const whenTrue = armOf(statement.whenTrue, statement.results);
@@ -136,6 +136,19 @@ export function sketchBounds(root: Body): Claims {
     term.kind === 'argument' ? Array.from({ length: ELEMENTS[term.element].size }, (_, byte) => term.at + byte) : [],
   );
   return { sketch: { terms, steps: armOf(root, []).steps, claims: accesses.length, argumentBytes }, accesses };
+}
+
+/** The objects that a root may name, if they are known. */
+function objectsOf(root: Value, merges: ReadonlyMap<Value, Merge>): MemoryObject[] | undefined {
+  const objects: MemoryObject[] = [];
+  const values = new Set([root]);
+  for (const value of values) {
+    const sources = value.kind === 'root' ? [] : (merges.get(value)?.sources ?? match(value, 'select')?.slice(1));
+    if (!sources) return undefined;
+    if (value.kind === 'root') objects.push(value.object);
+    for (const source of sources) values.add(source);
+  }
+  return objects;
 }
 
 /** Where each value that is read straight from the by-value arguments lies. */

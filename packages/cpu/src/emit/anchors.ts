@@ -16,7 +16,8 @@ const MOST_WAITING = 64;
 /** The values to anchor before each statement. */
 export function planAnchors(root: Body, shapes: Shapes, lifetimes: Lifetimes, lanes: number): Map<Statement, Value[]> {
   const anchors = new Map<Statement, Value[]>();
-  const size = (value: Value) => (shapes.varying.has(value) ? registerCount({ lanes }, value.type) : 1);
+  const size = (value: Value) =>
+    shapes.shorts.has(value) ? lanes / 8 : shapes.varying.has(value) ? registerCount({ lanes }, value.type) : 1;
   const visit = ({ statements }: Body) => {
     let loaded: Value[] = [];
     const derived = new Set<Value>();

@@ -89,9 +89,12 @@ function arrive(gang: Gang, join: Join, values: readonly Value[], alone = false)
 
 function bring(gang: Gang, join: Join, brought: readonly (readonly Expression[])[], alone = false): void {
   const { code, mask } = gang;
-  const blend = join.arrived && !alone ? blender(gang) : undefined;
-  for (const [index, form] of join.forms.entries())
-    assign(gang, form, blend?.(brought[index]!, form) ?? brought[index]!);
+  const put = (mix: ReturnType<typeof blender>) => {
+    for (const [index, form] of join.forms.entries()) assign(gang, form, mix(brought[index]!, form));
+  };
+  const replace = () => put((active) => [...active]);
+  if (join.arrived && !alone && brought.length > 0) code.if(join.arrived, () => put(blender(gang)), replace);
+  else replace();
   if (join.arrived) code.set(join.arrived, op('i32.or', join.arrived, mask));
   join.reached = true;
 }
@@ -138,7 +141,7 @@ function emitIf(flow: Flow, statement: If, path: Path): boolean {
   if (divergent && leaves(whenTrue) && isEmpty(whenFalse)) return emitGuard(flow, statement);
 
   const join = openJoin(gang, statement.results, divergent);
-  const emitArm = (arm: Body) => emitBody(flow, arm, path) && arrive(gang, join, arm.yields, arm === whenTrue);
+  const emitArm = (arm: Body, alone = true) => emitBody(flow, arm, path) && arrive(gang, join, arm.yields, alone);
   if (path.length > 0) code.block(() => emitArm(whenTrue.statements.includes(path[0]!) ? whenTrue : whenFalse));
   else if (!divergent)
     code.if(
@@ -149,14 +152,14 @@ function emitIf(flow: Flow, statement: If, path: Path): boolean {
   else {
     const taken = code.let(op('i32.and', mask, bitsOf(gang, condition)));
     const others = code.let(op('i32.xor', mask, taken));
-    for (const [arm, lanes] of [
-      [whenTrue, taken],
-      [whenFalse, others],
-    ] as const)
+    const arms = [[whenTrue, taken] as const, [whenFalse, others] as const];
+    // An arm that does nothing goes first, so that it costs nothing while no lane takes the other.
+    if (whenFalse.statements.length === 0) arms.reverse();
+    for (const [index, [arm, lanes]] of arms.entries())
       whileOthersWait(flow, (end) => {
-        if (!isEmpty(arm)) code.branch(end, op('i32.eqz', lanes));
+        if (index > 0 || arm.statements.length > 0) code.branch(end, op('i32.eqz', lanes));
         code.set(mask, lanes);
-        emitArm(arm);
+        emitArm(arm, index === 0);
       });
   }
   return closeJoin(flow, join);

@@ -44,7 +44,10 @@ export function costsOf(root: Body, shapes: Shapes, lanes: number): Costs {
       exponentOf(operands[1]!) === undefined &&
       operands.some((operand) => rangeOf(operand)[1] >= 2 ** 32);
     const instructions = isFullProduct ? 10 : isDivision(operator) ? 16 : lazy.has(operation) ? 0.5 : 1;
-    return { together: (1.5 * instructions) / (wide || isWide(type) ? 2 : 4), alone };
+    return {
+      together: (1.5 * instructions) / (wide || isWide(type) ? 2 : shapes.shorts.has(operation) ? 8 : 4),
+      alone,
+    };
   }
 
   function ofAccess(access: MemoryAccess): Costs {

@@ -1,7 +1,7 @@
 // The path that can do anything: a compact loop of scalar code over the active lanes.
 import type { Value, ValueType } from '@sdk/compiler/ir';
 import { type Expression, i32, memory, op, store, typed } from '../wasm/expression.js';
-import { type Gang, isWide, type Vector, wasmType } from './gang.js';
+import { type Gang, isWide, registerCount, type Vector, wasmType } from './gang.js';
 import { scalarOperation } from './scalar-operations.js';
 import { loadVector, queryOf, scalarOf, vectorOf } from './values.js';
 
@@ -69,5 +69,5 @@ export function eachLane(
     code.set(remaining, op('i32.and', remaining, op('i32.sub', remaining, 1)));
     code.branch(again, remaining);
   }, false);
-  return results.map((type, position) => loadVector(gang, type, thread, outputs[position]!));
+  return results.map((type, position) => loadVector(gang, registerCount(gang, type), thread, outputs[position]!));
 }

@@ -1,5 +1,5 @@
 // What every emitted function has: its gang, its invariants at the entry, and one exit for faults.
-import type { Body, Procedure, Value } from '@sdk/compiler/ir';
+import type { Body, Procedure, Statement, Value } from '@sdk/compiler/ir';
 import { forEachStatement, resultsOf } from '@sdk/compiler/ir';
 import { FAULT } from '../layout.js';
 import { Code } from '../wasm/code.js';
@@ -38,10 +38,15 @@ export function emitFunction(unit: Unit, code: Code, plan: FunctionPlan, fill: (
   };
 
   const lifetimes = findLifetimes(body, shapes.lazy);
+  const unread = new Set<Statement>();
+  forEachStatement(body, (statement) => {
+    if (statement.kind === 'atomic' && !lifetimes.outlives(statement.results[0]!, statement)) unread.add(statement);
+  });
   const plans = {
     anchors: planAnchors(body, shapes, lifetimes, lanes),
     stretches: planStretches(body, shapes, lifetimes),
     broadcasts: lanes > 1 ? findBroadcasts(body, shapes) : new Set<never>(),
+    unread,
   };
 
   code.pin = (local) => store(thread, FAULT.spare, local);

@@ -51,6 +51,8 @@ export interface Plans {
   readonly stretches: ReadonlyMap<Statement, Stretch>;
   /** Uniform loads that only vector operations use. */
   readonly broadcasts: ReadonlySet<Statement>;
+  /** Atomics whose old values nothing uses. */
+  readonly unread: ReadonlySet<Statement>;
 }
 
 /** The state of emitting one function. */
@@ -78,6 +80,7 @@ export interface Gang {
   readonly forms: {
     readonly scalar: Memo<Value, Local>;
     readonly vector: Memo<Value, Vector>;
+    readonly shorts: Memo<Value, Vector>;
     readonly linear: Memo<Value, Linear>;
     readonly bits: Memo<Value, Local>;
     readonly entry: Memo<string, Local>;
@@ -87,6 +90,7 @@ export interface Gang {
 export const emptyForms = (): Gang['forms'] => ({
   scalar: new Map(),
   vector: new Map(),
+  shorts: new Map(),
   linear: new Map(),
   bits: new Map(),
   entry: new Map(),

@@ -3,9 +3,9 @@ import type { Operation, Value } from '@sdk/compiler/ir';
 import { rangeOf } from '@sdk/compiler/passes';
 import { type Expression, i32, i64, type Local, op, select, typed } from '../wasm/expression.js';
 import type { Gang, Linear } from './gang.js';
-import { packBits } from './masks.js';
+import { packBits, packShortBits } from './masks.js';
 import { scalarOperation, signOf } from './scalar-operations.js';
-import { queryOf, scalarOf, vectorOf } from './values.js';
+import { queryOf, scalarOf, shortsOf, vectorOf } from './values.js';
 
 /** `value` is uniform or a progression. */
 export function linearOf(gang: Gang, value: Value): Linear {
@@ -127,6 +127,7 @@ export function bitsOf(gang: Gang, condition: Value): Local {
   const { code, forms, shapes } = gang;
   return code.memo(forms.bits, condition, () => {
     if (!shapes.varying.has(condition)) return code.let(select(scalarOf(gang, condition), gang.full, 0));
+    if (shapes.shorts.has(condition)) return code.let(packShortBits(shortsOf(gang, condition)));
     const lazy = condition.kind === 'operation' && shapes.lazy.has(condition);
     return code.let((lazy && lazyBits(gang, condition)) || packBits(vectorOf(gang, condition)));
   });

@@ -5,10 +5,14 @@ import { type Gang, times } from './gang.js';
 
 /** Takes 1, 2 or 4 registers. */
 export function packBits(registers: readonly Expression[]): Expression {
-  const pair = (index: number) => op('i16x8.narrow_i32x4_s', registers[index]!, registers[index + 1]!);
   if (registers.length === 1) return op('i32x4.bitmask', registers[0]!);
-  if (registers.length === 2) return op('i16x8.bitmask', pair(0));
-  return op('i8x16.bitmask', op('i8x16.narrow_i16x8_s', pair(0), pair(2)));
+  const pair = (index: number) => op('i16x8.narrow_i32x4_s', registers[2 * index]!, registers[2 * index + 1]!);
+  return packShortBits(times(registers.length / 2, pair));
+}
+
+/** The same for 1 or 2 registers of 16-bit lanes. */
+export function packShortBits([low, high]: readonly Expression[]): Expression {
+  return high ? op('i8x16.bitmask', op('i8x16.narrow_i16x8_s', low!, high)) : op('i16x8.bitmask', low!);
 }
 
 /** The gang's mask, for a value that takes `count` registers. */

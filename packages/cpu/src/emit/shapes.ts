@@ -3,6 +3,7 @@ import type { Body, Operation, Query, Statement, Value } from '@sdk/compiler/ir'
 import { forEachStatement, isInstruction, operandsOf, resultsOf } from '@sdk/compiler/ir';
 import { analyzeUniformity, isInBounds, type Uniformity } from '@sdk/compiler/passes';
 import { type Progression, progressionOf } from './progressions.js';
+import { findShorts } from './shorts.js';
 
 export interface Shapes extends Uniformity {
   /** The same all through the launch, so computed once, at the function's entry. */
@@ -11,6 +12,8 @@ export interface Shapes extends Uniformity {
   readonly lazy: ReadonlySet<Value>;
   /** Lazy values whose lanes are, or usually are, evenly spaced. */
   readonly progressions: ReadonlyMap<Value, Progression>;
+  /** Varying values that are held in 16-bit lanes. None is lazy. */
+  readonly shorts: ReadonlySet<Value>;
 }
 
 /** Bounds the code that one use of a lazy value repeats. */
@@ -62,5 +65,7 @@ export function findShapes(body: Body, uniformity: Uniformity, lanes: number): S
       progressions.set(statement, { stride: 1, likely: true, certain: true });
     }
   });
-  return { ...uniformity, invariant, lazy: new Set(weights.keys()), progressions };
+  const shorts = lanes < 8 ? new Set<Value>() : findShorts(body, varying, progressions);
+  const lazy = new Set([...weights.keys()].filter((value) => !shorts.has(value)));
+  return { ...uniformity, invariant, lazy, progressions, shorts };
 }

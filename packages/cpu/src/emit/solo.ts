@@ -4,9 +4,9 @@ import { type Expression, op, typed } from '../wasm/expression.js';
 import { eachLane } from './each-lane.js';
 import { emptyForms, type Gang, wasmType } from './gang.js';
 import { freeValues } from './lifetimes.js';
-import { scalarOf } from './values.js';
+import { asHeld, scalarOf } from './values.js';
 
-const NO_PLANS = { anchors: new Map(), stretches: new Map(), broadcasts: new Set<never>() };
+const NO_PLANS = { anchors: new Map(), stretches: new Map(), broadcasts: new Set<never>(), unread: new Set<never>() };
 
 /**
  * `body` has no barrier, and no `break` that leaves it. `emit` writes it for the gang given, and says whether control can
@@ -42,6 +42,7 @@ export function emitSolo(
           divergent: new Set(),
           lazy: new Set(),
           progressions: new Map(),
+          shorts: new Set(),
           invariant: shapes.invariant,
         },
         plans: NO_PLANS,
@@ -58,5 +59,7 @@ export function emitSolo(
       return varying.map((value) => yields.get(value)!);
     },
   );
-  return like.map((value) => (uniform.has(value) ? [uniform.get(value)!] : [...vectors[varying.indexOf(value)]!]));
+  return like.map((value) =>
+    uniform.has(value) ? [uniform.get(value)!] : [...asHeld(gang, value, vectors[varying.indexOf(value)]!)],
+  );
 }

@@ -4,6 +4,7 @@ import { BINDING, LAUNCH } from '../layout.js';
 import { type Expression, i32, type Local, memory, op, select, store } from '../wasm/expression.js';
 import { type Gang, isWide, once, registerCount, shapeName, times, type Vector, wasmType, words } from './gang.js';
 import { scalarConstant, scalarOperation } from './scalar-operations.js';
+import { narrowToShorts, shortOperation, widenShorts } from './shorts.js';
 import { vectorOperation } from './vector-operations.js';
 
 /** A uniform value, as a local or a constant. */
@@ -42,6 +43,7 @@ function makeVector(gang: Gang, value: Value): Vector {
     return Array(count).fill(words(gang, word));
   }
   if (!shapes.varying.has(value)) return Array(count).fill(code.let(splat(value.type, scalarOf(gang, value))));
+  if (shapes.shorts.has(value)) return widenShorts(value, shortsOf(gang, value)).map((register) => code.let(register));
   if (value.kind === 'query') {
     const first = code.let(splat(value.type, queryOf(gang, value)));
     const step = (register: number, word: number) =>
@@ -50,24 +52,44 @@ function makeVector(gang: Gang, value: Value): Vector {
     return steps.map((each) => code.let(op(`${shapeName(value.type)}.add`, first, each)));
   }
   if (value.kind === 'operation' && shapes.lazy.has(value)) return vectorOperation(gang, value, operandsOf(gang));
-  return loadVector(gang, value.type, gang.frame, slotOf(gang, value));
+  return loadVector(gang, count, gang.frame, slotOf(gang, value));
 }
 
-const operandsOf = (gang: Gang) => ({
+/** The low 16 bits of each lane of an `i32` or a `bool`. */
+export function shortsOf(gang: Gang, value: Value): Vector {
+  const { code, shapes } = gang;
+  const count = Math.ceil(gang.lanes / 8);
+  const make = (): Vector => {
+    if (shapes.shorts.has(value)) return loadVector(gang, count, gang.frame, slotOf(gang, value));
+    if (shapes.varying.has(value))
+      return narrowToShorts(gang, value, vectorOf(gang, value)).map((each) => code.let(each));
+    const scalar = scalarOf(gang, value);
+    return Array(count).fill(code.let(op('i16x8.splat', value.type === 'bool' ? op('i32.sub', 0, scalar) : scalar)));
+  };
+  const remembered = () => code.memo(gang.forms.shorts, value, make);
+  return value.kind === 'constant' || shapes.invariant.has(value) ? code.atEntry(remembered) : remembered();
+}
+
+/** Turns registers of the value's own type into the form that it is held in. */
+export const asHeld = (gang: Gang, value: Value, vector: readonly Expression[]) =>
+  gang.shapes.shorts.has(value) ? narrowToShorts(gang, value, vector) : vector;
+
+const operandsOf = (gang: Gang, registersOf = vectorOf) => ({
   scalar: (value: Value) => scalarOf(gang, value),
-  vector: (value: Value) => vectorOf(gang, value),
+  vector: (value: Value) => registersOf(gang, value),
 });
 
 export function splat(type: ValueType, scalar: Expression): Expression {
   return op(`${shapeName(type)}.splat`, type === 'bool' ? op('i32.sub', 0, scalar) : scalar);
 }
 
-export function loadVector(gang: Gang, type: ValueType, address: Local, offset: number): Vector {
-  return times(registerCount(gang, type), (index) => gang.code.let(memory('v128.load', address, offset + 16 * index)));
+export function loadVector(gang: Gang, count: number, address: Local, offset: number): Vector {
+  return times(count, (index) => gang.code.let(memory('v128.load', address, offset + 16 * index)));
 }
 
 /** A value in the form that `like` is held in: one scalar if that is uniform, and its registers otherwise. */
 export function formOf(gang: Gang, value: Value, like: Value = value): readonly Expression[] {
+  if (gang.shapes.shorts.has(like)) return shortsOf(gang, value);
   return gang.shapes.varying.has(like) ? vectorOf(gang, value) : [scalarOf(gang, value)];
 }
 
@@ -75,14 +97,15 @@ export function formOf(gang: Gang, value: Value, like: Value = value): readonly 
 export function allocate(gang: Gang, value: Value): Local[] {
   const { code, shapes } = gang;
   if (!shapes.varying.has(value)) return [code.local(wasmType(value.type))];
-  return times(registerCount(gang, value.type), () => code.local('v128'));
+  const count = shapes.shorts.has(value) ? gang.lanes / 8 : registerCount(gang, value.type);
+  return times(count, () => code.local('v128'));
 }
 
 /** Makes `form` the value, and saves it if it is needed after a barrier. */
 export function define(gang: Gang, value: Value, form: readonly Expression[]): void {
   const { code, forms, shapes } = gang;
   const locals = form.map((part) => code.let(part));
-  if (shapes.varying.has(value)) code.remember(forms.vector, value, locals);
+  if (shapes.varying.has(value)) code.remember(shapes.shorts.has(value) ? forms.shorts : forms.vector, value, locals);
   else code.remember(forms.scalar, value, locals[0]!);
   const slot = gang.slots.get(value);
   if (slot !== undefined)
@@ -91,9 +114,16 @@ export function define(gang: Gang, value: Value, form: readonly Expression[]): v
 
 /** Emits an operation that is not lazy. */
 export function emitOperation(gang: Gang, value: Value & { kind: 'operation' }): void {
-  const scalars = () => value.operands.map((operand) => scalarOf(gang, operand));
-  const varies = gang.shapes.varying.has(value);
-  define(gang, value, varies ? vectorOperation(gang, value, operandsOf(gang)) : [scalarOperation(value, scalars())]);
+  const { varying, shorts } = gang.shapes;
+  if (shorts.has(value)) define(gang, value, shortOperation(value, operandsOf(gang, shortsOf)));
+  else if (varying.has(value)) define(gang, value, vectorOperation(gang, value, operandsOf(gang)));
+  else
+    define(gang, value, [
+      scalarOperation(
+        value,
+        value.operands.map((operand) => scalarOf(gang, operand)),
+      ),
+    ]);
 }
 
 function slotOf(gang: Gang, value: Value): number {

@@ -1,5 +1,5 @@
 import type { Operation, Value } from '@sdk/compiler/ir';
-import { exponentOf, match, rangeOf } from '@sdk/compiler/passes';
+import { absoluteOf, exponentOf, match, rangeOf } from '@sdk/compiler/passes';
 import { type Expression, i32, immediate, op, shuffle } from '../wasm/expression.js';
 import { type Gang, isWide, registerCount, shapeName, times, type Vector, words } from './gang.js';
 import { INSTRUCTIONS, scalarOperation, signOf } from './scalar-operations.js';
@@ -43,6 +43,17 @@ function widenHalves(name: (half: string) => string, ...vectors: Vector[]): Expr
   );
 }
 
+/** A `select`. With zero on one side it takes one instruction instead of three. */
+export function choose({ operands }: Operation, masks: readonly Expression[], source: Operands): Expression[] {
+  const [, a, b] = operands as [Value, Value, Value];
+  const isZero = (value: Value) => value.kind === 'constant' && !value.bits;
+  return masks.map((mask, index) => {
+    const of = (value: Value) => source.vector(value)[index]!;
+    if (isZero(b)) return op('v128.and', of(a), mask);
+    return isZero(a) ? op('v128.andnot', of(b), mask) : op('v128.bitselect', of(a), of(b), mask);
+  });
+}
+
 export function vectorOperation(gang: Gang, operation: Operation, operands: Operands): Vector {
   const registers = withInstructions(gang, operation, operands) ?? laneByLane(gang, operation, operands);
   return registers.map((register) => gang.code.let(register));
@@ -68,8 +79,7 @@ function withInstructions(gang: Gang, operation: Operation, source: Operands): r
     case 'select': {
       const narrow = source.vector(left);
       const masks = isWide(type) ? widenHalves((half) => `i64x2.extend_${half}_i32x4_s`, narrow) : narrow;
-      const [a, b] = operation.operands.slice(1).map(source.vector);
-      return masks.map((mask, index) => op('v128.bitselect', a![index]!, b![index]!, mask));
+      return choose(operation, masks, source);
     }
     case 'shiftLeft':
     case 'shiftRightSigned':
@@ -93,6 +103,7 @@ function withInstructions(gang: Gang, operation: Operation, source: Operands): r
     case 'minUnsigned':
     case 'maxSigned':
     case 'maxUnsigned':
+      if (type === 'i32' && absoluteOf(operation)) return each((a) => op('i32x4.abs', a!), [absoluteOf(operation)!]);
       if (type === 'i32') return apply(`i32x4.${operator.slice(0, 3)}_${sign}`);
       return each((a, b) =>
         op('v128.bitselect', a!, b!, compareWide(gang, `${operator.startsWith('min') ? 'lt' : 'gt'}_${sign}`, a!, b!)),
@@ -165,15 +176,27 @@ function divide(gang: Gang, { operator, operands }: Operation, source: Operands)
   const toDouble = (vector: Vector) => widenLow(`f64x2.convert_low_i32x4_${signOf(operator)}`, vector);
   // Adding 1.5 * 2^52 leaves a whole number in the low word.
   const magic = words(gang, (word) => (word % 2) * 0x43380000);
+  const inverse = gang.shapes.varying.has(operands[1]!) ? undefined : inverseOf(gang, toDouble(safe)[0]!);
   const below = toDouble(safe);
+  const exact = (above: Expression, index: number) =>
+    inverse ? op('f64x2.mul', above, inverse) : op('f64x2.div', above, below[index]!);
   const quotients = narrowLanes(
-    toDouble(dividends).map((above, index) =>
-      op('f64x2.add', op('f64x2.trunc', op('f64x2.div', above, below[index]!)), magic),
-    ),
+    toDouble(dividends).map((above, index) => op('f64x2.add', op('f64x2.trunc', exact(above, index)), magic)),
   );
   if (operator.startsWith('divide')) return quotients;
   return quotients.map((quotient, index) =>
     op('i32x4.sub', dividends[index]!, op('i32x4.mul', quotient, safe[index]!)),
+  );
+}
+
+/** (1 + 2^-40) / divisor: a whole quotient is not rounded below itself, and no other reaches the next one. */
+function inverseOf(gang: Gang, divisor: Expression): Expression {
+  return gang.code.let(
+    op(
+      'f64x2.div',
+      words(gang, (word) => (word % 2 ? 0x3ff00000 : 2 ** 12)),
+      divisor,
+    ),
   );
 }
 

@@ -116,9 +116,10 @@ function forEachGang(gang: Gang, plan: GroupPlan, group: Group, fill: (end: Targ
     if (dimension < 0) {
       const along = place.laneDimension;
       const rest = op('i32.sub', group.extent[along]!, place.localId[along]!);
-      const partial = select(op('i32.lt_u', rest, lanes), op('i32.sub', op('i32.shl', 1, rest), 1), gang.full);
-      const whole = lanes === 1 || (plan.local && plan.local[along]! % lanes === 0);
-      code.block((end) => fill(end, whole ? i32(gang.full) : partial));
+      const inRange = code.variable(i32(gang.full));
+      if (lanes > 1 && !(plan.local && plan.local[along]! % lanes === 0))
+        code.if(op('i32.lt_u', rest, lanes), () => code.set(inRange, op('i32.sub', op('i32.shl', 1, rest), 1)));
+      code.block((end) => fill(end, inRange));
       if (plan.paths.length > 0) code.set(frame, op('i32.add', frame, plan.frameSize));
       return;
     }

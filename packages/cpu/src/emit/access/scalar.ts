@@ -17,8 +17,8 @@ const NARROW_LOADS: Partial<Record<Element, string>> = {
 };
 const ACTIONS = { load: 'read', store: 'write', atomic: 'atomic' } as const;
 
-/** Returns the access's results. With `broadcast`, those of a load fill a register each. */
-export function accessLane(gang: Gang, access: MemoryAccess, lane: Lane, broadcast = false): Local[] {
+/** Faults unless the access is in bounds. Gives its address, and bytes still to add. */
+export function checkedAddress(gang: Gang, access: MemoryAccess, lane: Lane): [Local, number, spread: number] {
   const { code } = gang;
   const { root, base, limit, spread, laneStride } = regionOf(gang, access, lane);
   const [moving, fixed] = splitOffset(gang, access, spread);
@@ -29,6 +29,13 @@ export function accessLane(gang: Gang, access: MemoryAccess, lane: Lane, broadca
   }
   const start = op('i32.add', base, op('i32.mul', lowWord(offset), spread));
   const address = code.let(laneStride === 0 ? start : op('i32.add', start, op('i32.mul', lane.index, laneStride)));
+  return [address, fixed, spread];
+}
+
+/** Returns the access's results. With `broadcast`, those of a load fill a register each. */
+export function accessLane(gang: Gang, access: MemoryAccess, lane: Lane, broadcast = false): Local[] {
+  const { code } = gang;
+  const [address, fixed, spread] = checkedAddress(gang, access, lane);
   const { size, type } = ELEMENTS[access.element];
   if (access.kind === 'load') {
     const name = broadcast ? `v128.load${8 * size}_splat` : `${type}.${NARROW_LOADS[access.element] ?? 'load'}`;

@@ -71,9 +71,15 @@ function loadGroup(gang: Gang, addresses: Addresses, layout: WordLayout, group: 
     return times(group, (word) => shuffle(a, b, [word, word + 2, word + 4, word + 6]));
   }
   const sign = signed ? 's' : 'u';
-  if (stride === size && size === 1)
-    return [op(`i32x4.extend_low_i16x8_${sign}`, op(`i16x8.extend_low_i8x16_${sign}`, load('load32_zero', 0)))];
-  if (stride === size) return [load(size === 4 ? 'load' : `load16x4_${sign}`, 0)];
+  if (stride === size && size === 4) return [load('load', 0)];
+  if (stride === size && size === 2) return [load(`load16x4_${sign}`, 0)];
+  const spare = 32 - 8 * size;
+  const extended = (low: Expression) => [signed && spare ? op('i32x4.shr_s', op('i32x4.shl', low, spare), spare) : low];
+  if (size < 4 && stride !== undefined && stride >= 0 && 3 * stride + size <= 16) {
+    // A pick of 128 gives a zero byte.
+    const picks = (lane: number) => (size === 1 ? 0x80808000 + lane * stride : 0x80800100 + lane * stride * 0x101);
+    return extended(op('i8x16.swizzle', load('load', 0), words(gang, picks)));
+  }
   if (stride === -4 && size === 4) {
     const reversed = whole(3);
     return [shuffle(reversed, reversed, [3, 2, 1, 0])];
@@ -81,8 +87,7 @@ function loadGroup(gang: Gang, addresses: Addresses, layout: WordLayout, group: 
   let register: Expression = size === 4 ? load('load32_zero', 0) : words(gang, () => 0);
   for (let lane = size === 4 ? 1 : 0; lane < 4; lane++)
     register = load(`load${8 * size}_lane`, lane, register, (4 * lane) / size);
-  const spare = 32 - 8 * size;
-  return [signed && spare ? op('i32x4.shr_s', op('i32x4.shl', register, spare), spare) : register];
+  return extended(register);
 }
 
 export function storeWords(gang: Gang, addresses: Addresses, layout: WordLayout, vectors: readonly Vector[]): void {
@@ -114,9 +119,6 @@ function storeGroup(gang: Gang, addresses: Addresses, size: number, registers: L
     }
   } else if (stride === size && size >= 4) {
     put('store', 0, a);
-  } else if (stride === size) {
-    const picks = times(16 / size, (index) => ((index % 4) * 4) / size);
-    put(`store${32 * size}_lane`, 0, shuffle(a, a, picks), 0);
   } else {
     for (let lane = 0; lane < (size === 8 ? 2 : 4); lane++)
       put(`store${8 * size}_lane`, lane, a, size < 4 ? (4 * lane) / size : lane);
