@@ -1,4 +1,4 @@
-import { type Backend, type BackendPlatform, checkCount, checkOptions, mismatch } from '@sdk/core/backend';
+import { type Backend, type BackendPlatform, checkOptions, mismatch } from '@sdk/core/backend';
 import { createContext } from './context.js';
 import { discoverPlatforms } from './discovery.js';
 import { Driver } from './driver/driver.js';
@@ -19,7 +19,7 @@ export function opencl(options: OpenCLOptions = {}): Backend {
   const { loader = process.env.CLSDK_OPENCL_LOADER, cacheDir, cacheSize } = options;
   if (typeof (loader ?? '') !== 'string') throw mismatch('loader', 'a path', loader);
   if (typeof (cacheDir || '') !== 'string') throw mismatch('cacheDir', 'a path or false', cacheDir);
-  if (cacheSize !== undefined) checkCount(cacheSize, 'cacheSize');
+  if (!((cacheSize ?? 0) >= 0)) throw mismatch('cacheSize', 'a number of bytes', cacheSize);
   const cache = cacheDir === false ? undefined : new BinaryCache(cacheDir, cacheSize);
   let found: Promise<BackendPlatform[]> | undefined;
 

@@ -73,3 +73,13 @@ test('an option that the driver refuses is named', async () => {
   const { context } = await open();
   await expect(context.buildProgram(answering(1), { options: ['-cl-bogus'] })).rejects.toThrow(/"-cl-bogus"/);
 });
+
+test.each([
+  ['recursion', 'int f(int x) { return x < 2 ? x : f(x - 1) + f(x - 2); }'],
+  ['private memory', 'int f(int x) { int a[1 << 24]; for (int i = 0; i < x; i++) a[i] = i; return a[x / 2]; }'],
+])('%s that would crash PoCL is refused', async (problem, definition) => {
+  const { context } = await open();
+  await expect(
+    context.buildProgram(`${definition} kernel void run(global int *data) { *data = f(*data); }`),
+  ).rejects.toMatchObject({ code: 'BUILD_FAILED', message: expect.stringContaining(problem) });
+});

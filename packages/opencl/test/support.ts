@@ -36,8 +36,8 @@ export function mockLoader(settings = {}) {
 }
 
 /** A context and a queue on PoCL, with no disk cache unless one is named. */
-export async function open(options = {}) {
-  const devices = await getDevices([opencl({ cacheDir: false, ...options })], { type: 'cpu' });
+export async function open({ loader, cacheDir = false, cacheSize } = {}) {
+  const devices = await getDevices([opencl({ loader, cacheDir, cacheSize })], { type: 'cpu' });
   const context = await createContext(devices[0]);
   onTestFinished(() => context.dispose());
   return { context, queue: context.createQueue() };

@@ -34,8 +34,8 @@ describe.each(['cpu', 'opencl'])('%s', async (name) => {
     expect(await answer(save('main file.cl', '#include "sub folder/first part.h"', ANSWER))).toBe(42);
   });
 
-  test('a null character does not end the source', async () => {
-    expect(await answer(save('null.cl', '#define VALUE 3', '\0', ANSWER))).toBe(3);
+  test('null characters and no-break spaces are spaces', async () => {
+    expect(await answer(save('null.cl', '#define VALUE 3', '\0int\u00a0f(void);', ANSWER))).toBe(3);
   });
 
   test('include folders may have spaces', async () => {

@@ -1,6 +1,6 @@
 // The backend seam. Core validates everything that crosses it, so a backend trusts its input.
 export * from '../errors.js';
-export { asComputeError, checkCount, checkOptions, mismatch } from '../validation.js';
+export { asComputeError, checkOptions, mismatch } from '../validation.js';
 export * from './backend.js';
 export * from './commands.js';
 export * from './device.js';

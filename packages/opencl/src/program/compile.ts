@@ -62,8 +62,7 @@ function compile(session: Session, source: Source, step: 'Build' | 'Compile', ex
   const { driver, context, devices } = session;
   const { nvidia } = devices[0]!;
   return withStaged(source, nvidia ? uniqueLine() : '', async ({ text, flags, restorePositions }) => {
-    // A driver stops at a null character, and would quietly drop the rest. Compilers take it for a space.
-    const bytes = Buffer.from(text.replaceAll('\0', ' '));
+    const bytes = Buffer.from(text);
     const args = [context.handle, 1, [bytes], words([bytes.length])];
     const program = await driver.create('clCreateProgramWithSource', 'clReleaseProgram', ...args);
     const options = cString([...flags, ...extraFlags, ...(nvidia ? [VERBOSE] : [])].join(' '));

@@ -10,11 +10,16 @@ export interface Reading {
   readonly signatures: Hints;
   /** Throws the driver's error, with our compiler's positions if the driver gave none, as linkers do not. */
   locate(error: ComputeError): Promise<never>;
+  /** Throws our compiler's error for a program that the driver builds and then ends the process on. */
+  refuseFatal(): Promise<void>;
 }
+
+/** PoCL overflows its own stack on these. */
+const FATAL_TO_POCL = /has no recursion|bytes of private memory/;
 
 let call: ServiceClient<FrontEnd> | undefined;
 
-/** Starts beside the driver's build, if the source has types that the driver cannot describe. */
+/** Starts beside the driver's build, if its reading will be needed. */
 export function readAhead(units: readonly SourceUnit[], recipe: Recipe, device: OpenCLDevice): Reading {
   const { features, extensions, version } = device;
   let reading: Promise<readonly KernelSignature[] | ComputeError> | undefined;
@@ -27,12 +32,16 @@ export function readAhead(units: readonly SourceUnit[], recipe: Recipe, device: 
     files.some(({ text }) => /\b(struct|union|typedef)\b/.test(text)),
   );
   // Starting the thread takes milliseconds, so it gets a turn of the event loop to itself.
-  if (namesTypes) setTimeout(read, 2);
+  if (namesTypes || device.pocl) setTimeout(read, 2);
 
   return {
     async signatures() {
       const result = await read();
       return result instanceof Error ? [] : result;
+    },
+    async refuseFatal() {
+      const ours = device.pocl && (await read());
+      if (ours instanceof Error && ours.diagnostics.some(({ message }) => FATAL_TO_POCL.test(message))) throw ours;
     },
     async locate(error) {
       const placed = error.code !== 'BUILD_FAILED' || error.diagnostics.some(({ severity }) => severity === 'error');

@@ -106,7 +106,10 @@ export class Programs implements Linker {
   async #fromSource(units: readonly SourceUnit[], recipe: Recipe, building: Promise<Built>): Promise<Program> {
     const ours = readAhead(units, recipe, this.#session.devices[0]!);
     const built = await building.catch((error: ComputeError) => ours.locate(error));
-    return this.#open(recipe, built, (kernels) => findSignatures(this.#session, recipe, kernels, ours.signatures));
+    return this.#open(recipe, built, async (kernels) => {
+      await ours.refuseFatal();
+      return findSignatures(this.#session, recipe, kernels, ours.signatures);
+    });
   }
 
   /** `undefined` if it was built for other devices or another driver, or if the driver refuses it. */

@@ -76,13 +76,20 @@ function cannotStage(cause: Error): never {
 
 const lineOne = (name: string) => `#line 1 "${name.replace(/[\\"]/g, '\\$&').replace(/[\r\n]/g, ' ')}"\n`;
 
+/**
+ * Our compiler takes both for a space. Drivers stop quietly at a null character, and refuse the no-break spaces of code
+ * pasted from a web page. Columns count bytes, so those are kept.
+ */
+const plainSpaces = (text: string) =>
+  text.replaceAll('\0', ' ').replace(/"(?:[^"\\\n]|\\.)*"|\u00a0/g, (match) => (match === '\u00a0' ? '  ' : match));
+
 function redirect({ name, text, includes }: SourceFile, folder: string): string {
   const redirected = text.replace(INCLUDE, (whole, before: string, directive: string, spelling: string) => {
     if (Object.hasOwn(includes, spelling)) return `${before}${directive}"${folder}/${includes[spelling]}.h"`;
     if (spelling[0] === '<') return whole;
     return `${before}${directive.replace('include', 'error')} ${spelling} was not found in headers or includeDirs`;
   });
-  return lineOne(name) + redirected;
+  return lineOne(name) + plainSpaces(redirected);
 }
 
 async function copyHeaders({ files }: Source, folder: string): Promise<Staging> {
@@ -110,5 +117,5 @@ async function linkFolders({ files, search }: Source, folder: string): Promise<S
   const flags = [given, ...links.map(({ path }) => path)].map((path) =>
     /\s/.test(path) ? `-I "${path}"` : `-I ${path}`,
   );
-  return { text: lineOne(files[0]!.name) + files[0]!.text, flags, copies, links };
+  return { text: lineOne(files[0]!.name) + plainSpaces(files[0]!.text), flags, copies, links };
 }

@@ -4,21 +4,19 @@ import { counting, points, product, sequence } from '../../reference/sequences.j
 import { COMMON } from '../common-kernels.js';
 
 const SOURCE = `
-kernel void identify(global int *out, global int *visits) {
-  size_t item = 0;
-  for (int axis = 2; axis >= 0; axis--) item = item * get_global_size(axis) + get_global_id(axis) - get_global_offset(axis);
-  atomic_inc(visits);
-  out += item * 22;
+#define ALONG(axis) (get_global_id(axis) - get_global_offset(axis))
+#define DESCRIBE(axis) { \\
+  *out++ = get_global_id(axis); *out++ = get_global_size(axis); *out++ = get_global_offset(axis); \\
+  *out++ = get_local_id(axis); *out++ = get_local_size(axis); \\
+  *out++ = get_group_id(axis); *out++ = get_num_groups(axis); }
+#define START \\
+  atomic_inc(visits); \\
+  out += ((ALONG(2) * get_global_size(1) + ALONG(1)) * get_global_size(0) + ALONG(0)) * 22; \\
   *out++ = get_work_dim();
-  for (uint axis = 0; axis < 3; axis++) {
-    *out++ = get_global_id(axis);
-    *out++ = get_global_size(axis);
-    *out++ = get_global_offset(axis);
-    *out++ = get_local_id(axis);
-    *out++ = get_local_size(axis);
-    *out++ = get_group_id(axis);
-    *out++ = get_num_groups(axis);
-  }
+kernel void identify(global int *out, global int *visits) { START DESCRIBE(0) DESCRIBE(1) DESCRIBE(2) }
+kernel void identify_in_a_loop(global int *out, global int *visits) {
+  START
+  for (uint axis = 0; axis < 3; axis++) DESCRIBE(axis)
 }
 kernel __attribute__((reqd_work_group_size(3, 2, 1))) void fixed(global int *out) {
   if (get_global_id(0) + get_global_id(1) == 0) vstore2((int2)(get_local_size(0), get_local_size(1)), 0, out);
@@ -42,16 +40,10 @@ const SHAPES: Record<string, Shape> = {
   '3d-groups-and-offset': { global: [8, 6, 4], local: [4, 3, 2], offset: [5, 0, 1] },
 };
 
-async function identify(fixture: Fixture, shape: Shape): Promise<void> {
+async function identify(fixture: Fixture, shape: Shape, name = 'identify'): Promise<void> {
   const { global, local, offset = [] } = shape;
   const visits = fixture.context.createBuffer(Int32Array, 1);
-  const out = await launchForInts(
-    fixture,
-    await fixture.kernel(SOURCE, 'identify'),
-    product(global) * 22,
-    [visits],
-    shape,
-  );
+  const out = await launchForInts(fixture, await fixture.kernel(SOURCE, name), product(global) * 22, [visits], shape);
   const sizes = local ?? global.map((_, axis) => out[5 + 7 * axis]!);
   check(
     global.every((size, axis) => size % sizes[axis]! === 0),
@@ -69,7 +61,8 @@ async function identify(fixture: Fixture, shape: Shape): Promise<void> {
 }
 
 export const ranges = group('ranges', {
-  ...each(SHAPES, identify),
+  ...each(SHAPES, (fixture, shape) => identify(fixture, shape)),
+  'dimension-chosen-at-run-time': (fixture) => identify(fixture, SHAPES['3d-groups-and-offset']!, 'identify_in_a_loop'),
   async empty(fixture) {
     equal(await launchForInts(fixture, await fixture.kernel(COMMON, 'count'), 2, [], { global: [2, 0] }), [0, 0]);
   },
