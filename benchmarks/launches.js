@@ -5,7 +5,7 @@ import { runC, runPython } from './peers/run.js';
 import { heading, median, table, verdict } from './report.js';
 import { COUNTS, LAUNCH_SOURCE, timeLaunches } from './small-launches.js';
 
-const ROUNDS = 5;
+const ROUNDS = 9;
 const TARGETS = { streamed: { atMost: 1.15 }, awaited: { atMost: 1.5 } };
 
 const device = await selectDevice([opencl()]);

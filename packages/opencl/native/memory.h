@@ -33,7 +33,11 @@ struct Memory : Resource {
     if (handle) cl.clReleaseMemObject(handle);
   }
 
+  static inline std::atomic<uint64_t> made{0};
+
   const Loader& cl;
+  // Unlike an address or a handle, it is never used again.
+  const uint64_t serial = ++made;
   std::variant<Buffer, SubBuffer, Image> shape;
   // Holds the contents of a sub-buffer, or of an image made from a buffer.
   std::shared_ptr<Memory> parent;

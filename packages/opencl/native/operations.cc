@@ -95,14 +95,20 @@ void Stream::launch(Reader& in) {
   }
 
   std::lock_guard lock(kernel.arguments);
+  kernel.held.resize(count);
   for (uint32_t index = 0; index < count; index++) {
     const size_t kind = in.number(), value = in.number();
-    if (kind == BYTES || kind == LOCAL) {
-      check(cl.clSetKernelArg(kernel.handle, index, value, kind == BYTES ? in.bytes(value) : nullptr));
-    } else {
-      const Handle handle = kind == MEMORY ? use(reinterpret_cast<Memory*>(value)) : reinterpret_cast<Handle>(value);
-      check(cl.clSetKernelArg(kernel.handle, index, sizeof handle, &handle));
-    }
+    Memory* const memory = kind == MEMORY ? reinterpret_cast<Memory*>(value) : nullptr;
+    const void* const bytes = kind == BYTES ? in.bytes(value) : nullptr;
+    const uint64_t word = memory ? memory->serial : value;
+    const std::string_view identity(static_cast<const char*>(bytes ? bytes : &word), bytes ? value : sizeof word);
+    if (kernel.held[index] == identity) continue;
+
+    kernel.held[index].clear();
+    const Handle handle = memory ? use(memory) : reinterpret_cast<Handle>(value);
+    if (kind == BYTES || kind == LOCAL) check(cl.clSetKernelArg(kernel.handle, index, value, bytes));
+    else check(cl.clSetKernelArg(kernel.handle, index, sizeof handle, &handle));
+    kernel.held[index] = identity;
   }
   enqueue(cl.clEnqueueNDRangeKernel, kernel.handle, dimensions, offset == ORIGIN ? nullptr : offset.data(),
           global.data(), local[0] ? local.data() : nullptr);

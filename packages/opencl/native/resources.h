@@ -2,6 +2,7 @@
 #pragma once
 #include <memory>
 #include <mutex>
+#include <string>
 #include <unordered_map>
 #include <vector>
 
@@ -26,6 +27,8 @@ struct Object : Resource {
   const Loader::Caller release;
   // A kernel holds its arguments from clSetKernelArg until it is enqueued, and several queues may launch it.
   std::mutex arguments;
+  // What identifies each argument that the kernel holds, so that one that has not changed is not set again.
+  std::vector<std::string> held;
 };
 
 // Shared by an environment and its queues' threads. The last of them to end frees whatever was never released.

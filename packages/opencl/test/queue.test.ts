@@ -47,3 +47,14 @@ test('queues that launch one kernel at the same time keep their own arguments', 
   for (let count = 0; count < 3000; count++) for (const { add, by, queue } of lanes) add(by, 1, queue);
   expect(await Promise.all(lanes.map(({ read, queue }) => read(queue)))).toEqual([3000, 6000, 9000]);
 });
+
+test('a kernel gets a new buffer that lies where a freed one did', async () => {
+  const { context, queue } = await open();
+  const kernel = (await context.buildProgram('kernel void add(global int* n, int by) { *n += by; }')).kernel('add');
+  for (let round = 0; round < 50; round++) {
+    const count = context.createBuffer(Int32Array.of(round));
+    queue.task(kernel, [count, 1]);
+    expect(await queue.read(count)).toEqual(Int32Array.of(round + 1));
+    count.dispose();
+  }
+});
