@@ -140,9 +140,15 @@ importers:
 
   packages/tools:
     dependencies:
+      '@sdk/compiler':
+        specifier: workspace:*
+        version: link:../compiler
       '@sdk/core':
         specifier: workspace:*
         version: link:../core
+      '@sdk/cpu':
+        specifier: workspace:*
+        version: link:../cpu
       npyjs:
         specifier: ^1.2.0
         version: 1.2.0

@@ -12,6 +12,7 @@ const BENCHMARKS = [
   'cpu-latency',
   'cpu-scaling',
   'build-time',
+  'check',
 ];
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : BENCHMARKS;

@@ -41,6 +41,7 @@ export const HEADERS = [
 ];
 
 export const BENCHMARK_PEERS = [
+  { name: 'Oclgrind', debian: 'oclgrind', present: succeedsOffLinux(() => works('oclgrind', '--version')) },
   {
     name: 'PyOpenCL',
     debian: 'python3-pyopencl',

@@ -4,6 +4,7 @@ import { selectDevice } from '@sdk/core';
 const BACKENDS = {
   cpu: async (options) => (await import('@sdk/cpu')).cpu(options),
   scalar: async (options) => (await import('@sdk/cpu')).cpu({ ...options, simd: false }),
+  checked: async (options) => (await import('@sdk/cpu')).cpu({ ...options, checked: true }),
   opencl: async () => (await import('@sdk/opencl')).opencl(),
 };
 

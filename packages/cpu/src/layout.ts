@@ -27,6 +27,8 @@ export const LAUNCH = {
   frames: 88,
   constants: 92,
   print: 96,
+  /** Where the checked device writes what it found. */
+  report: 100,
   bindings: 104,
 } as const;
 

@@ -1,7 +1,7 @@
 // A kernel is compiled once for each kind of launch that it meets.
 
 import type { Position } from '@sdk/compiler/ir';
-import type { Triple } from '@sdk/core/backend';
+import type { AddressSpace, Triple } from '@sdk/core/backend';
 
 export const MOST_LANES = 16;
 
@@ -28,6 +28,7 @@ export interface Site {
 
 export interface ObjectDescription {
   readonly name: string;
+  readonly space: AddressSpace;
   readonly elementSize: number;
   /** Absent for a parameter, whose size comes with the launch. */
   readonly size: number | undefined;

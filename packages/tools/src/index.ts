@@ -1,3 +1,5 @@
+export { type CheckReport, type Finding, type FindingKind, formatSteps, type Step } from '@sdk/cpu';
+export { type CheckOptions, type CheckResult, check } from './check.js';
 export { type Comparison, compare, type DeviceComparison, valuesOf } from './compare.js';
 export { compareArrays, type Difference } from './difference.js';
 export { fillJob } from './fills.js';

@@ -14,6 +14,8 @@ export interface Position {
   readonly file: string;
   readonly line: number;
   readonly column: number;
+  /** Only in a kernel that was lowered with notes. */
+  readonly sourceLine?: string;
 }
 
 /** One piece of memory with its own bounds: what a pointer's root names. */
@@ -125,6 +127,10 @@ interface Access {
   readonly volatile: boolean;
   /** The offset may not be a multiple of the element's size, as in a packed struct. */
   readonly unaligned: boolean;
+  /** Of the type that the source reads or writes as a whole. */
+  readonly declared?: { readonly align: number; readonly unsigned: boolean };
+  /** It copies an aggregate as plain words, padding and all. */
+  readonly raw?: boolean;
   readonly at: Position | undefined;
 }
 
@@ -164,6 +170,8 @@ export interface Atomic extends Access {
 /** Both order all memory. A `barrier` also waits for the whole work-group. */
 export interface Synchronization {
   readonly kind: 'barrier' | 'fence';
+  /** The `CLK_` bits of the memory that the source asks it to order, if they are constant. */
+  readonly flags?: number | undefined;
   readonly at: Position | undefined;
 }
 
@@ -173,7 +181,17 @@ export interface Call {
   readonly values: readonly Value[];
   readonly results: readonly Definition[];
   readonly at: Position | undefined;
+  readonly note?: Note;
 }
+
+/** What a call stands for in a kernel that was lowered with notes. A tool replaces these before any shared pass. */
+export type Note =
+  /** The variable now holds the call's values. */
+  | { readonly kind: 'value'; readonly name: string; readonly shown: 'signed' | 'unsigned' | 'pointer' }
+  /** A declaration with no initialiser. The call gives the variable's values, or takes its root if it lies in memory. */
+  | { readonly kind: 'unset'; readonly name: string }
+  /** The call's value indexes an array inside a larger object, whose element is then read or written. */
+  | { readonly kind: 'subscript'; readonly length: number };
 
 export interface Body {
   readonly statements: readonly Statement[];
@@ -238,6 +256,8 @@ export interface Procedure {
   readonly body: Body;
   /** Marked `noinline`: a rare path that a backend may keep out of line. */
   readonly cold: boolean;
+  /** It has no body, and has effects: the backend's host provides it. Its calls are never merged, moved or dropped. */
+  readonly external?: boolean;
 }
 
 /** The body takes no parameters: it loads by-value arguments from the `arguments` object. */

@@ -19,6 +19,8 @@ export interface Program {
   localMemory(kernelName: string): number;
   /** Lowers a kernel when it is first asked for. Kernels share the procedures that they call. */
   lower(kernelName: string): Kernel;
+  /** The same with a `Note` wherever the source says more than the IR, and with the text of each position's line. */
+  lowerWithNotes(kernelName: string): Kernel;
 }
 
 export function createProgram(units: readonly CheckedUnit[], log: string): Program {
@@ -37,6 +39,13 @@ export function createProgram(units: readonly CheckedUnit[], log: string): Progr
       `There is no kernel '${name}'. The kernels are: ${[...kernels.keys()].join(', ')}.`,
     );
   };
+  const lowerIn = (within: Linkage, name: string) =>
+    withinStack(() => {
+      const { signature, symbol } = find(name);
+      // Callees go first, so that the stack holds one of the user's functions at a time.
+      for (const callee of resolution.reachedFrom(symbol).slice(0, -1)) within.procedureOf(callee);
+      return lowerKernel(signature, symbol, within);
+    });
   return {
     signatures: [...kernels.values()].map(({ signature }) => signature),
     log,
@@ -48,22 +57,24 @@ export function createProgram(units: readonly CheckedUnit[], log: string): Progr
         .reduce((size, { type, align }) => roundUp(size, align) + sizeOf(type), 0),
     lower(name) {
       const kernel = find(name);
-      kernel.lowered ??= withinStack(() => {
-        // Callees go first, so that the stack holds one of the user's functions at a time.
-        for (const callee of resolution.reachedFrom(kernel.symbol).slice(0, -1)) linkage.procedureOf(callee);
-        return lowerKernel(kernel.signature, kernel.symbol, linkage);
-      });
+      kernel.lowered ??= lowerIn(linkage, name);
       return kernel.lowered;
     },
+    lowerWithNotes: (name) => lowerIn(createLinkage(resolution, formats, true), name),
   };
 }
 
-function createLinkage({ functionOf, variableOf }: Resolution, formats: readonly PrintFormat[]): Linkage {
+function createLinkage(
+  { functionOf, variableOf }: Resolution,
+  formats: readonly PrintFormat[],
+  notes = false,
+): Linkage {
   const objects = new Map<VariableSymbol, MemoryObject>();
   const procedures = new Map<FunctionSymbol, Procedure>();
   const numbers = new Map(formats.map((format, index) => [format, index + 1]));
   const print: MemoryObject = { kind: 'print', name: 'printf', space: 'global', size: PRINT_BUFFER_SIZE };
   const linkage: Linkage = {
+    notes,
     objectOf(declared) {
       const symbol = variableOf(declared);
       const register = (object: MemoryObject) => objects.set(symbol, object);

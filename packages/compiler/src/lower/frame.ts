@@ -18,6 +18,7 @@ export type Place =
 
 /** What a function needs from the program around it. */
 export interface Linkage {
+  readonly notes?: boolean;
   /** For a variable that outlives a call, or whose contents are constant. */
   objectOf(symbol: VariableSymbol): MemoryObject;
   procedureOf(symbol: FunctionSymbol): Procedure;
@@ -50,6 +51,8 @@ export class Frame {
   readonly rules: Rules;
   readonly objects: MemoryObject[] = [];
   readonly places = new Map<VariableSymbol, Place>();
+  /** The variable that each cell is a part of. */
+  readonly owners = new Map<Variable | Value | undefined, VariableSymbol>();
   readonly held = new Map<Held, readonly Value[]>();
 
   constructor(builder: Builder, linkage: Linkage, rules: Rules) {
@@ -68,7 +71,9 @@ export class Frame {
 
   position(at: Token): Position | undefined {
     const { source, offset } = siteOf(at);
-    return source.hidden ? undefined : source.position(offset);
+    if (source.hidden) return undefined;
+    const position = source.position(offset);
+    return this.linkage.notes ? { ...position, sourceLine: source.lineAt(offset) } : position;
   }
 
   allocate(name: string, type: Type, at: Token, align?: number): Address {

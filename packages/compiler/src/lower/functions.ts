@@ -6,7 +6,7 @@ import { Builder, definitions } from './builder.js';
 import { lowerAggregate, lowerValues } from './expressions.js';
 import { Frame, type Linkage } from './frame.js';
 import { type Address, copy, displace, load, startOf } from './memory.js';
-import { addressOf, inMemory, storageOf, write } from './places.js';
+import { addressOf, fix, inMemory, storageOf, write } from './places.js';
 import { Flow } from './statements.js';
 import { valueTypes, zerosOf } from './values.js';
 
@@ -20,7 +20,7 @@ function open(definition: FunctionDefinition, linkage: Linkage): { frame: Frame;
 function bind(frame: Frame, symbol: VariableSymbol, values: readonly Value[]): void {
   if (symbol.assigned || symbol.escapes)
     write(frame, storageOf(frame, symbol), symbol.type, values, frame.position(symbol.at));
-  else frame.places.set(symbol, { kind: 'registers', cells: values });
+  else fix(frame, symbol, values);
 }
 
 export function lowerProcedure(

@@ -28,10 +28,12 @@ export function lowerIntrinsic(frame: Frame, intrinsic: Intrinsic): readonly Val
       return [result];
     }
     case 'barrier':
-    case 'fence':
-      frame.values(intrinsic.flags);
-      builder.emit({ kind: intrinsic.kind, at: frame.position(intrinsic.at) });
+    case 'fence': {
+      const given = frame.scalar(intrinsic.flags);
+      const flags = given.kind === 'constant' ? Number(given.bits) : undefined;
+      builder.emit({ kind: intrinsic.kind, flags, at: frame.position(intrinsic.at) });
       return [];
+    }
     case 'imageQuery': {
       const { query } = intrinsic;
       const image = frame.scalar(intrinsic.image);

@@ -1,7 +1,16 @@
 import type { AddressSpace } from '@sdk/core/backend';
 import { alignOf, integerOf, isAggregate, lengthOf, sizeOf, type Type } from '../check/types.js';
-import { constant, ELEMENTS, type Element, type MemoryObject, type Position, type Value } from '../ir/index.js';
+import {
+  constant,
+  ELEMENTS,
+  type Element,
+  type Load,
+  type MemoryObject,
+  type Position,
+  type Value,
+} from '../ir/index.js';
 import { type Builder, definitions } from './builder.js';
+import { isUnsigned } from './notes.js';
 import { memoryElement, packPointer, unpackPointer, zerosOf } from './values.js';
 
 /** All that an access needs to know but its element. */
@@ -11,6 +20,8 @@ export interface Address {
   readonly offset: Value;
   readonly volatile: boolean;
   readonly unaligned: boolean;
+  readonly declared?: Load['declared'];
+  readonly raw?: boolean;
   readonly at: Position | undefined;
 }
 
@@ -50,15 +61,19 @@ export function storeElements(builder: Builder, address: Address, element: Eleme
   builder.emit({ kind: 'store', ...address, element, values });
 }
 
+export function holding(address: Address, type: Type): Address {
+  return { ...address, declared: { align: alignOf(type), unsigned: isUnsigned(type) } };
+}
+
 export function load(builder: Builder, address: Address, type: Type): readonly Value[] {
-  const values = loadElements(builder, address, memoryElement(type), lengthOf(type));
+  const values = loadElements(builder, holding(address, type), memoryElement(type), lengthOf(type));
   return type.kind === 'pointer' ? unpackPointer(builder, values[0]!) : values;
 }
 
 export function store(builder: Builder, address: Address, type: Type, values: readonly Value[]): void {
   storeElements(
     builder,
-    address,
+    holding(address, type),
     memoryElement(type),
     type.kind === 'pointer' ? [packPointer(builder, values)] : values,
   );
@@ -116,6 +131,7 @@ function forEachPart(
     for (const member of type.members!) descend(member.type, member.offset, member.unaligned);
   else {
     const element = integerOf(Math.min(4, alignOf(type)), 'unsigned');
-    descend({ kind: 'array', element, length: type.size / element.size }, 0);
+    const words = addresses.map((address) => ({ ...address, raw: true }));
+    forEachPart(builder, words, { kind: 'array', element, length: type.size / element.size }, visit);
   }
 }

@@ -15,7 +15,8 @@ import {
   store,
   storeElements,
 } from './memory.js';
-import { memoryElement, valueType, valueTypes, zerosOf } from './values.js';
+import { noteSubscript, noteUnsetObject, noteValue, unsetValues } from './notes.js';
+import { memoryElement, valueType, valueTypes } from './values.js';
 
 export const inMemory = (address: Address): Place => ({ kind: 'memory', address });
 
@@ -32,7 +33,14 @@ export function storageOf(frame: Frame, symbol: VariableSymbol): Place {
   else if (qualifiers.space === 'private') place = inMemory(frame.allocate(name, type, symbol.at, symbol.align));
   else place = inMemory({ ...startOf(frame.linkage.objectOf(symbol)), volatile: qualifiers.volatile });
   frame.places.set(symbol, place);
+  if (frame.linkage.notes && place.kind === 'registers') for (const cell of place.cells) frame.owners.set(cell, symbol);
   return place;
+}
+
+/** A variable that never changes is its values. */
+export function fix(frame: Frame, symbol: VariableSymbol, values: readonly Value[]): void {
+  frame.places.set(symbol, { kind: 'registers', cells: values });
+  if (frame.linkage.notes) noteValue(frame, symbol, values, frame.position(symbol.at));
 }
 
 export function pointedTo(frame: Frame, pointer: Expression, at = pointer.at): Address {
@@ -41,8 +49,8 @@ export function pointedTo(frame: Frame, pointer: Expression, at = pointer.at): A
   return { space, root, offset, volatile, unaligned, at: frame.position(at) };
 }
 
-/** Of an lvalue in memory, or any aggregate. */
-export function addressOf(frame: Frame, expression: Expression): Address {
+/** Of an lvalue in memory, or any aggregate. `accessed`: it is about to be read or written. */
+export function addressOf(frame: Frame, expression: Expression, accessed = false): Address {
   const { builder } = frame;
   switch (expression.kind) {
     case 'literal':
@@ -54,19 +62,31 @@ export function addressOf(frame: Frame, expression: Expression): Address {
     case 'dereference':
       return pointedTo(frame, expression.pointer, expression.at);
     case 'member': {
-      const address = displace(builder, addressOf(frame, expression.base), expression.offset, expression.unaligned);
+      const address = displace(
+        builder,
+        addressOf(frame, expression.base, accessed),
+        expression.offset,
+        expression.unaligned,
+      );
       return expression.place?.volatile && address.space !== 'private' ? { ...address, volatile: true } : address;
     }
     case 'element':
-      return elementAddress(frame, addressOf(frame, expression.base), expression);
+      return elementAddress(frame, addressOf(frame, expression.base, accessed), expression, accessed);
     default:
       return frame.rules.aggregate(frame, expression);
   }
 }
 
-function elementAddress(frame: Frame, base: Address, { index, type, at }: Expression & { kind: 'element' }): Address {
-  const bytes = scale(frame.builder, frame.scalar(index), sizeOf(type));
-  return { ...displace(frame.builder, base, bytes), at: frame.position(at) };
+function elementAddress(
+  frame: Frame,
+  base: Address,
+  element: Expression & { kind: 'element' },
+  accessed = false,
+): Address {
+  const index = frame.scalar(element.index);
+  if (accessed) noteSubscript(frame, element, index);
+  const bytes = scale(frame.builder, index, sizeOf(element.type));
+  return { ...displace(frame.builder, base, bytes), at: frame.position(element.at) };
 }
 
 export function placeOf(frame: Frame, expression: Expression): Place {
@@ -83,10 +103,10 @@ export function placeOf(frame: Frame, expression: Expression): Place {
     }
     case 'dereference':
     case 'member':
-      return inMemory(addressOf(frame, expression));
+      return inMemory(addressOf(frame, expression, true));
     case 'element': {
       const { base, index } = expression;
-      if (base.type.kind === 'array') return inMemory(addressOf(frame, expression));
+      if (base.type.kind === 'array') return inMemory(addressOf(frame, expression, true));
       const vector = placeOf(frame, base);
       if (vector.kind === 'memory' && !vector.components)
         return inMemory(elementAddress(frame, vector.address, expression));
@@ -145,11 +165,13 @@ export function write(
   at: Position | undefined,
 ): void {
   const { builder } = frame;
-  if (place.kind === 'registers')
+  if (place.kind === 'registers') {
     place.cells.forEach((cell, index) => {
       if (cell && !('kind' in cell)) builder.set(cell, values[index]!, at);
     });
-  else if (place.kind === 'picked') {
+    const owner = frame.owners.get(place.cells[0]);
+    if (owner) noteValue(frame, owner, read(frame, storageOf(frame, owner), owner.type), at);
+  } else if (place.kind === 'picked') {
     const merge = (old: Value, index: number) =>
       builder.select(builder.compare('equal', place.index, index), values[0]!, old);
     write(frame, place.vector, place.type, read(frame, place.vector, place.type).map(merge), at);
@@ -174,10 +196,11 @@ export function initialize(frame: Frame, symbol: VariableSymbol): void {
   const place = storageOf(frame, symbol);
   if (place.kind !== 'memory') {
     // Zeros end the old value's life, which would otherwise be carried round any enclosing loop.
-    const values = initializer ? frame.values(initializer.entries[0]!.value) : zerosOf(type);
+    const values = initializer ? frame.values(initializer.entries[0]!.value) : unsetValues(frame, symbol);
     write(frame, place, type, values, frame.position(symbol.at));
     return;
   }
+  if (!initializer && place.address.space === 'private') noteUnsetObject(frame, symbol, place.address);
   if (initializer?.partial) clear(frame.builder, place.address, type);
   for (const { offset, unaligned, value } of initializer?.entries ?? [])
     evaluateInto(frame, displace(frame.builder, place.address, offset, unaligned), value);

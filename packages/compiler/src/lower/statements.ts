@@ -10,7 +10,7 @@ import { discard, lowerCondition } from './expressions.js';
 import type { Frame } from './frame.js';
 import { cutIntoPieces, entryLimit, type Piece } from './jumps.js';
 import { type Address, startOf } from './memory.js';
-import { evaluateInto, initialize, inMemory, needsMemory } from './places.js';
+import { evaluateInto, fix, initialize, inMemory, needsMemory } from './places.js';
 import { valueTypes, zerosOf } from './values.js';
 
 /** A longer `else if` chain is laid flat, so that the IR's depth does not grow with it. */
@@ -140,8 +140,7 @@ export class Flow {
     const { type, initializer } = symbol;
     const unchanging = initializer && !symbol.assigned && !symbol.escapes;
     if (unchanging && symbol.known) return;
-    if (unchanging && !cut && !needsMemory(symbol))
-      frame.places.set(symbol, { kind: 'registers', cells: frame.values(initializer.entries[0]!.value) });
+    if (unchanging && !cut && !needsMemory(symbol)) fix(frame, symbol, frame.values(initializer.entries[0]!.value));
     else if (unchanging && isAggregate(type) && sizeOf(type) >= SMALLEST_TABLE && !firstNonConstant(initializer))
       frame.places.set(symbol, inMemory(startOf(frame.linkage.objectOf(symbol))));
     else initialize(frame, symbol);

@@ -35,6 +35,7 @@ function optimize(original: Body, parameters: readonly Definition[], options: Re
 const resolved = new WeakMap<Procedure, { procedure: Procedure; inline: boolean }>();
 
 function resolve(callee: Procedure): { procedure: Procedure; inline: boolean } {
+  if (callee.external) return { procedure: callee, inline: false };
   let known = resolved.get(callee);
   if (!known) {
     const body = removeVariables(callee.body, callee.returns);

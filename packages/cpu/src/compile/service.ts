@@ -4,6 +4,8 @@ import type { SourceUnit } from '@sdk/core/backend';
 import { readFile } from '#host';
 import { type LaunchFacts, prove, type Verdict } from '../bounds/prove.js';
 import type { Sketch } from '../bounds/sketch.js';
+import { emitChecked } from '../check/emit.js';
+import type { Probes } from '../check/plan.js';
 import { FEATURES } from '../device.js';
 import { emitKernel } from '../emit/kernel.js';
 import type { LaunchShape } from '../variant.js';
@@ -40,11 +42,13 @@ export const service = {
   },
 
   /** The code relies on the given claims, or on all that hold in the given launch. */
-  emit(id: number, name: string, shape: LaunchShape, basis: Verdict | LaunchFacts | undefined) {
+  emit(id: number, name: string, shape: LaunchShape, basis: Verdict | LaunchFacts | undefined, probes?: Probes) {
     const program = programs.get(id)!;
     const judge =
       basis === undefined ? basis : (sketch: Sketch) => (typeof basis === 'string' ? basis : prove(sketch, basis));
-    const { bytes, info, verdict, sketch } = emitKernel(program.lower(name), shape, judge);
+    const { bytes, info, verdict, sketch } = probes
+      ? emitChecked(program, name, shape, probes)
+      : emitKernel(program.lower(name), shape, judge);
     return { module: new WebAssembly.Module(bytes), info, verdict, sketch, formats: program.formats };
   },
 

@@ -4,6 +4,7 @@ import { forEachStatement, resultsOf } from '@sdk/compiler/ir';
 import { FAULT } from '../layout.js';
 import { Code } from '../wasm/code.js';
 import { i32, i64, op, store, typed } from '../wasm/expression.js';
+import type { Import } from '../wasm/module.js';
 import { findBroadcasts } from './access/broadcasts.js';
 import { planAnchors } from './anchors.js';
 import { emitBody } from './control.js';
@@ -89,4 +90,8 @@ export function emitProcedure(unit: Unit, { parameters, returns, body }: Procedu
     if (emitBody(flow, body)) code.return(body.yields.map((value) => scalarOf(gang, value)));
   });
   return code;
+}
+
+export function importOf({ name, parameters, returns }: Procedure): Import {
+  return { name, parameters: parameters.map(({ type }) => ({ type: wasmType(type) })), results: returns.map(wasmType) };
 }

@@ -100,7 +100,8 @@ export const wasmType = (type: ValueType): WasmType => (type === 'bool' ? 'i32' 
 export const isWide = (type: ValueType) => type === 'i64' || type === 'f64';
 export const shapeName = (type: ValueType) => `${wasmType(type)}x${isWide(type) ? 2 : 4}`;
 export const registerCount = ({ lanes }: Pick<Gang, 'lanes'>, type: ValueType) => lanes / (isWide(type) ? 2 : 4);
-export const functionIndex = ({ objects }: Unit, procedure: Procedure) => 1 + objects.procedures.indexOf(procedure);
+export const functionIndex = ({ objects: { imports, procedures } }: Unit, procedure: Procedure) =>
+  procedure.external ? imports.indexOf(procedure) : imports.length + 1 + procedures.indexOf(procedure);
 
 export function times<T>(count: number, make: (index: number) => T): T[] {
   const items: T[] = [];

@@ -10,7 +10,7 @@ import { Code } from '../wasm/code.js';
 import { encodeModule } from '../wasm/module.js';
 import { writeRootTable } from './access/region.js';
 import { findCrossings, mayWaitApart } from './crossings.js';
-import { emitFunction, emitProcedure } from './functions.js';
+import { emitFunction, emitProcedure, importOf } from './functions.js';
 import { registerCount, type Unit } from './gang.js';
 import { arrangeLanes } from './lanes.js';
 import { type ObjectPlan, planObjects } from './objects.js';
@@ -58,7 +58,8 @@ export function emitKernel(source: Kernel, shape: LaunchShape, judge?: (sketch: 
     if (looksUpRoots) writeRootTable(gang);
     emitWorkGroups(gang, { body, paths, local: usesGroups ? shape.local : undefined, tiled: !usesGroups, frameSize });
   });
-  const bytes = encodeModule([code, ...objects.procedures.map((each) => emitProcedure(unit, each))], ['run']);
+  const procedures = objects.procedures.map((each) => emitProcedure(unit, each));
+  const bytes = encodeModule([code, ...procedures], ['run'], objects.imports.map(importOf));
 
   const print = [...objects.placements.keys()].find((object) => object.kind === 'print');
   const info: VariantInfo = {
@@ -90,6 +91,7 @@ function describeObjects({ placements }: ObjectPlan): (ObjectDescription | undef
   for (const [object, { root }] of placements)
     described[root] = {
       name: object.name,
+      space: object.space,
       elementSize: 'elementSize' in object ? object.elementSize : 1,
       size: 'size' in object ? object.size : undefined,
     };

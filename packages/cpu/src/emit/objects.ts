@@ -18,6 +18,8 @@ export interface ObjectPlan {
   readonly placements: ReadonlyMap<MemoryObject, Placement>;
   /** The procedures that stay out of line. */
   readonly procedures: readonly Procedure[];
+  /** The external ones, which the module imports. */
+  readonly imports: readonly Procedure[];
   readonly rootCount: number;
   /** In the thread's block: an entry for each root, and then room to exchange lanes through memory. */
   readonly rootTable: number;
@@ -75,7 +77,8 @@ export function planObjects(kernel: Kernel, lanes: number): ObjectPlan {
   const rootTable = alignUp(ends.thread, 64);
   return {
     placements,
-    procedures: [...procedures],
+    procedures: [...procedures].filter(({ external }) => !external),
+    imports: [...procedures].filter(({ external }) => external),
     rootCount,
     rootTable,
     scratch: alignUp(rootTable + rootCount * ROOT_ENTRY.bytes, 64),

@@ -28,7 +28,8 @@ export function emitStatement(gang: Gang, statement: Statement): void {
       return;
     case 'call':
       inScalarCode(gang, statement, (lane) => {
-        const values = [gang.launch, gang.thread, gang.frame, ...statement.values.map(lane.scalar)];
+        const place = statement.callee.external ? [] : [gang.launch, gang.thread, gang.frame];
+        const values = [...place, ...statement.values.map(lane.scalar)];
         return gang.code.call(
           functionIndex(gang.unit, statement.callee),
           values,

@@ -1,4 +1,6 @@
 import { type BackendContext, CHANNEL_ORDERS, CHANNEL_TYPES, type ImageFormat } from '@sdk/core/backend';
+import type { Checking } from '../check/options.js';
+import { withChecks } from '../check/task.js';
 import { compiler } from '../compile/client.js';
 import { Engine } from './engine.js';
 import { Heap } from './heap.js';
@@ -12,15 +14,19 @@ export interface ContextOptions {
   readonly threads: number;
   readonly simd: boolean;
   readonly deviceCount: number;
+  readonly checking: Checking | undefined;
 }
 
-export function createContext({ threads, simd, deviceCount }: ContextOptions): BackendContext {
+export function createContext({ threads, simd, deviceCount, checking }: ContextOptions): BackendContext {
   // The compiler's thread loads while the caller gets its source ready.
   compiler();
   const heap = new Heap(CONTROL_BYTES);
   const engine = new Engine(heap, threads);
-  const machine = { heap, pool: engine.pool, simd };
-  const launchTask = createLauncher(machine);
+  const machine = { heap, pool: engine.pool, simd, probes: checking?.probes };
+  const plainTask = createLauncher(machine);
+  const launchTask: typeof plainTask = checking
+    ? (command) => withChecks(plainTask(command), heap, checking)
+    : plainTask;
   return {
     ...createPrograms(machine, deviceCount),
     createBuffer: (size, initial) => createBuffer(heap, size, initial),

@@ -1,9 +1,8 @@
 import { ComputeError, type LaunchCommand } from '@sdk/core/backend';
 import { FAULT } from '../layout.js';
+import { describeOverrun } from '../overruns.js';
 import type { VariantInfo } from '../variant.js';
 import type { CpuBuffer } from './memory.js';
-
-const VERBS = { read: 'read', write: 'wrote', atomic: 'atomically changed' } as const;
 
 /** Puts into words the record that a kernel left at `thread` before it trapped. */
 export function explainFault(view: DataView, thread: number, command: LaunchCommand, info: VariantInfo): ComputeError {
@@ -26,17 +25,8 @@ export function explainFault(view: DataView, thread: number, command: LaunchComm
   const binding = command.bindings[root - 1] as CpuBuffer | number | null | undefined;
   const size = parameter ? (typeof binding === 'number' ? binding : binding?.size) : object?.size;
   const name = object?.name ?? parameter?.name;
-  const verb = VERBS[site.action];
-  if (size === undefined)
-    return fault(
-      `${who} ${verb} memory through ${name ? `${name}, which is null or empty` : 'a null or invalid pointer'}.`,
-    );
-
   const offset = view.getBigInt64(thread + FAULT.offset, true);
-  const unit = object?.elementSize || 1;
-  const bytes = `${site.bytes} bytes at offset ${offset} of ${size}`;
-  if (offset % BigInt(unit) !== 0n || site.bytes > unit) return fault(`${who} ${verb} outside ${name}: ${bytes}.`);
   return fault(
-    `${who} ${verb} ${name}[${offset / BigInt(unit)}], but ${name} has ${Math.floor(size / unit)} elements (${bytes}).`,
+    `${who} ${describeOverrun(site.action, site.bytes, offset, { name, size, unit: object?.elementSize || 1 })}.`,
   );
 }

@@ -9,6 +9,7 @@ import {
   type Triple,
 } from '@sdk/core/backend';
 import type { LaunchFacts, Verdict } from '../bounds/prove.js';
+import type { Probes } from '../check/plan.js';
 import { compiler, newId } from '../compile/client.js';
 import { type LaunchShape, MOST_LANES } from '../variant.js';
 import { Family, type Variant } from './family.js';
@@ -25,6 +26,8 @@ export interface Machine {
   readonly heap: Heap;
   readonly pool: Pool;
   readonly simd: boolean;
+  /** Present on the checked device. */
+  readonly probes: Probes | undefined;
 }
 
 const ADDRESSING = { none: 0, 'clamp-to-edge': 2, clamp: 4, repeat: 6, 'mirrored-repeat': 8 } as const;
@@ -90,8 +93,15 @@ export class Variants {
 
   /** The scalar path is the oracle of the other, so it relies on no proof. */
   async #compile(shape: LaunchShape, basis: Verdict | LaunchFacts): Promise<Variant> {
-    const { heap, pool, simd } = this.#machine;
-    const { module, ...emitted } = await compiler()('emit', this.#program, this.#name, shape, simd ? basis : undefined);
+    const { heap, pool, simd, probes } = this.#machine;
+    const { module, ...emitted } = await compiler()(
+      'emit',
+      this.#program,
+      this.#name,
+      shape,
+      simd ? basis : undefined,
+      probes,
+    );
     if (this.#released) throw new ComputeError('DISPOSED', 'The program has been disposed.');
     const { constants } = emitted.info;
     const variant = { ...emitted, id: newId(), constants: createBuffer(heap, constants.length, constants) };

@@ -1,3 +1,4 @@
+import { instantiateChecked } from '../../check/monitor/routine.js';
 import type { RunGroups } from '../../layout.js';
 import { COPY, FILL, type Message } from '../protocol.js';
 import { createMoves } from './moves.js';
@@ -43,7 +44,9 @@ export class Routines {
     const memory = this.#memory;
     const module = this.#modules.get(id);
     if (module) {
-      const { run } = new WebAssembly.Instance(module, { env: { memory } }).exports as { run: RunGroups };
+      const run =
+        instantiateChecked(module, memory) ??
+        (new WebAssembly.Instance(module, { env: { memory } }).exports.run as RunGroups);
       this.#ready.set(id, { run, cost: Infinity });
     } else if (id === COPY || id === FILL) {
       const { copy, fill } = createMoves(memory);
