@@ -18,7 +18,6 @@ const SOURCE = `// ${Date.now()}
 const rows = [['Work', 'Took, ms', 'Longest hold']];
 
 async function watch(label, action) {
-  await turn();
   const start = performance.now();
   let last = performance.eventLoopUtilization().active;
   let longest = 0;
@@ -30,13 +29,17 @@ async function watch(label, action) {
   // A hold is the time between two ticks for which the loop was not asleep. It includes any wait for a core.
   const timer = setInterval(tick, 1);
   const result = await action();
+  const took = performance.now() - start;
+  // What the work leaves for the next turn counts too.
+  await turn();
   tick();
   clearInterval(timer);
-  rows.push([label, performance.now() - start, verdict(longest, { atMost: 5 }, ' ms')]);
+  rows.push([label, took, verdict(longest, { atMost: 5 }, ' ms')]);
   return result;
 }
 
 const host = new Uint32Array(LENGTH).fill(7);
+await turn();
 const device = await watch('discovery', () => selectDevice([opencl()]));
 const context = await watch('context', () => createContext(device));
 const kernel = (await watch('build', () => context.buildProgram(SOURCE))).kernel('add');

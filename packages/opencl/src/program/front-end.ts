@@ -1,4 +1,5 @@
 // Our own compiler's reading of a program, on a thread of its own.
+import { setTimeout } from 'node:timers/promises';
 import { connect, type ServiceClient } from '@sdk/compiler/thread';
 import { ComputeError, formatDiagnostics, type KernelSignature, type SourceUnit } from '@sdk/core/backend';
 import type { OpenCLDevice } from '../discovery.js';
@@ -19,8 +20,8 @@ const FATAL_TO_POCL = /has no recursion|bytes of private memory/;
 
 let call: ServiceClient<FrontEnd> | undefined;
 
-/** Starts beside the driver's build, if its reading will be needed. */
-export function readAhead(units: readonly SourceUnit[], recipe: Recipe, device: OpenCLDevice): Reading {
+/** Starts the reading if it will be needed, to run beside the driver's build, which should follow. */
+export async function readAhead(units: readonly SourceUnit[], recipe: Recipe, device: OpenCLDevice): Promise<Reading> {
   const { features, extensions, version } = device;
   let reading: Promise<readonly KernelSignature[] | ComputeError> | undefined;
   const read = () => {
@@ -31,8 +32,13 @@ export function readAhead(units: readonly SourceUnit[], recipe: Recipe, device: 
   const namesTypes = recipe.sources.some(({ files }) =>
     files.some(({ text }) => /\b(struct|union|typedef)\b/.test(text)),
   );
-  // Starting the thread takes milliseconds, so it gets a turn of the event loop to itself.
-  if (namesTypes || device.pocl) setTimeout(read, 2);
+  if (namesTypes || device.pocl) {
+    // Starting the thread takes milliseconds, so it gets a turn of the event loop to itself.
+    const starting = call === undefined;
+    if (starting) await setTimeout(1);
+    void read();
+    if (starting) await setTimeout(1);
+  }
 
   return {
     async signatures() {

@@ -60,10 +60,10 @@ export class Programs implements Linker {
     const cached = stored && (await this.#restore(stored));
     if (cached) return cached;
 
-    const building = buildRecipe(this.#session, recipe);
+    const build = () => buildRecipe(this.#session, recipe);
     const program = await (stored
-      ? this.#open(recipe, await building, async () => stored.signatures, namesOf(stored))
-      : this.#fromSource([unit], recipe, building));
+      ? this.#open(recipe, await build(), async () => stored.signatures, namesOf(stored))
+      : this.#fromSource([unit], recipe, build));
     // Asked for a binary, PoCL generates code for every kernel, and first launches wait for it. That pays only for a
     // small program that is built more than once; PoCL's own cache serves the others.
     const { pocl } = this.#session.devices[0]!;
@@ -95,7 +95,7 @@ export class Programs implements Linker {
     const objects = linked as readonly CompiledObject[];
     const recipe = { sources: objects.map(({ source }) => source), linkFlags };
     const units = objects.map(({ unit }) => unit);
-    return this.#fromSource(units, recipe, linkObjects(this.#session, objects, recipe));
+    return this.#fromSource(units, recipe, () => linkObjects(this.#session, objects, recipe));
   }
 
   /** Resolves when the cache has been written. */
@@ -103,9 +103,9 @@ export class Programs implements Linker {
     await this.#cacheWrites;
   }
 
-  async #fromSource(units: readonly SourceUnit[], recipe: Recipe, building: Promise<Built>): Promise<Program> {
-    const ours = readAhead(units, recipe, this.#session.devices[0]!);
-    const built = await building.catch((error: ComputeError) => ours.locate(error));
+  async #fromSource(units: readonly SourceUnit[], recipe: Recipe, build: () => Promise<Built>): Promise<Program> {
+    const ours = await readAhead(units, recipe, this.#session.devices[0]!);
+    const built = await build().catch((error: ComputeError) => ours.locate(error));
     return this.#open(recipe, built, async (kernels) => {
       await ours.refuseFatal();
       return findSignatures(this.#session, recipe, kernels, ours.signatures);
