@@ -9,7 +9,7 @@ import { heading, median, table, time, verdict } from './report.js';
 const text = readFileSync(urlOf('basic.cl'), 'utf8');
 const INCLUDE = /^#include.*$/gm;
 /** Functions, which start a line or follow their type on one, and the names that typedefs and enumerations add. */
-const DEFINED = /^(?:\w[\w ]* )?(\w+)\s*\(|^typedef \w+ (\w+)|^} *(\w+);|^ +([A-Z][A-Z_0-9]+) = \d/gm;
+const DEFINED = /^(?:\w[\w ]* )?(\w+)\s*\(|^typedef \w+ (\w+)|^} *(\w+);|^ +([A-Z]{2}\w+) = \d|^(?:typedef )?enum (\w+)/gm;
 const names = [...text.matchAll(DEFINED)].map((match) => match.slice(1).find(Boolean));
 const NAME = new RegExp(`(?<![.\\w])(${names.join('|')})\\b`, 'g');
 
