@@ -3,7 +3,7 @@
 import type { Position } from '@sdk/compiler/ir';
 import type { AddressSpace, Triple } from '@sdk/core/backend';
 
-export const MOST_LANES = 16;
+export const MOST_LANES = 32;
 
 /** All that a launch tells the compiler. Launches that agree in it share their code. */
 export interface LaunchShape {

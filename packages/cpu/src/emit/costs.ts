@@ -18,7 +18,7 @@ const DIVERGENT_LOOP = 1.5;
 const MISPREDICTION = 15;
 /** To take a lane's operands out of their registers, and put its result back. */
 const LANE_BY_LANE = 5;
-const DIVISION = 20;
+const DIVISION = 14;
 
 const isDivision = (operator: Operator) => /^(divide|remainder)./.test(operator);
 
@@ -43,7 +43,15 @@ export function costsOf(root: Body, shapes: Shapes, lanes: number): Costs {
       operator === 'multiply' &&
       exponentOf(operands[1]!) === undefined &&
       operands.some((operand) => rangeOf(operand)[1] >= 2 ** 32);
-    const instructions = isFullProduct ? 10 : isDivision(operator) ? 16 : lazy.has(operation) ? 0.5 : 1;
+    const instructions = isFullProduct
+      ? 10
+      : isDivision(operator)
+        ? operands[1]!.kind === 'constant'
+          ? 14
+          : 24
+        : lazy.has(operation)
+          ? 0.5
+          : 1;
     return {
       together: (1.5 * instructions) / (wide || isWide(type) ? 2 : shapes.shorts.has(operation) ? 8 : 4),
       alone,

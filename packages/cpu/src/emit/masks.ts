@@ -3,16 +3,18 @@ import { LANE_MASKS } from '../layout.js';
 import { type Expression, type Local, memory, op } from '../wasm/expression.js';
 import { type Gang, times } from './gang.js';
 
-/** Takes 1, 2 or 4 registers. */
+/** Takes 1, 2, 4 or 8 registers. */
 export function packBits(registers: readonly Expression[]): Expression {
   if (registers.length === 1) return op('i32x4.bitmask', registers[0]!);
   const pair = (index: number) => op('i16x8.narrow_i32x4_s', registers[2 * index]!, registers[2 * index + 1]!);
   return packShortBits(times(registers.length / 2, pair));
 }
 
-/** The same for 1 or 2 registers of 16-bit lanes. */
-export function packShortBits([low, high]: readonly Expression[]): Expression {
-  return high ? op('i8x16.bitmask', op('i8x16.narrow_i16x8_s', low!, high)) : op('i16x8.bitmask', low!);
+/** The same for 1, 2 or 4 registers of 16-bit lanes. */
+export function packShortBits(registers: readonly Expression[]): Expression {
+  const pair = (at: number) => op('i8x16.bitmask', op('i8x16.narrow_i16x8_s', registers[at]!, registers[at + 1]!));
+  if (registers.length === 1) return op('i16x8.bitmask', registers[0]!);
+  return registers.length === 2 ? pair(0) : op('i32.or', pair(0), op('i32.shl', pair(2), 16));
 }
 
 /** The gang's mask, for a value that takes `count` registers. */

@@ -94,8 +94,8 @@ export function narrowToShorts(gang: Gang, value: Value, vector: readonly Expres
   return inPairs(`i16x8.narrow_i32x4_${sign ?? 'u'}`, vector.map(low));
 }
 
-/** The low 8 bits of each 16-bit lane, in one register. */
-export function narrowToBytes(gang: Gang, value: Value, shorts: readonly Expression[]): Expression {
+/** The low 8 bits of each 16-bit lane. */
+export function narrowToBytes(gang: Gang, value: Value, shorts: readonly Expression[]): Expression[] {
   const [least, most] = rangeOf(value);
   const fits = least >= 0 && most <= 255;
   const low = (register: Expression) =>
@@ -106,7 +106,7 @@ export function narrowToBytes(gang: Gang, value: Value, shorts: readonly Express
           register,
           words(gang, () => 0x00ff00ff),
         );
-  return inPairs('i8x16.narrow_i16x8_u', shorts.map(low))[0]!;
+  return inPairs('i8x16.narrow_i16x8_u', shorts.map(low));
 }
 
 const inPairs = (name: string, registers: readonly Expression[]) =>

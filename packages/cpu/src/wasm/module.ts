@@ -3,7 +3,8 @@ import type { Code } from './code.js';
 import { unsignedLeb } from './encoding.js';
 import { TYPE_CODES, type WasmType } from './opcodes.js';
 
-const vector = (items: readonly (readonly number[])[]) => items.reduce<number[]>((all, item) => all.concat(item), unsignedLeb(items.length));
+const vector = (items: readonly (readonly number[])[]) =>
+  items.reduce<number[]>((all, item) => all.concat(item), unsignedLeb(items.length));
 const sized = (bytes: readonly number[]) => unsignedLeb(bytes.length).concat(bytes);
 const name = (text: string) => sized([...new TextEncoder().encode(text)]);
 const section = (id: number, items: readonly (readonly number[])[]) => [id].concat(sized(vector(items)));

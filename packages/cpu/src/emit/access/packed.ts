@@ -22,8 +22,8 @@ export function storePacked(gang: Gang, { element, values }: Store, addresses: A
   const { size } = ELEMENTS[element];
   const shorts = shortsOf(gang, values[0]!);
   const bits = 8 * size * gang.lanes;
-  for (const [index, register] of (size === 1 ? [narrowToBytes(gang, values[0]!, shorts)] : shorts).entries()) {
+  for (const [index, register] of (size === 1 ? narrowToBytes(gang, values[0]!, shorts) : shorts).entries()) {
     const [name, lane] = bits < 128 ? [`store${bits}_lane`, 0] : ['store'];
-    gang.code.emit(memory(`v128.${name}`, ...addresses.at(8 * index), [register], lane));
+    gang.code.emit(memory(`v128.${name}`, ...addresses.at((16 / size) * index), [register], lane));
   }
 }
