@@ -17,7 +17,9 @@ import { findMerges, isInBounds, type Merge, match, rangeOf, spanOf } from '@sdk
 
 /** A value, which others name by its index. `range` holds in every launch. */
 export type Term = { readonly type: ValueType; readonly range: Range } & (
-  | { readonly kind: 'opaque' | 'merge' }
+  | { readonly kind: 'opaque' }
+  /** It is a multiple of `step`, as the counter of a loop over tiles is. */
+  | { readonly kind: 'merge'; readonly step: number }
   | { readonly kind: 'query'; readonly query: Query['query']; readonly index: number }
   | { readonly kind: 'argument'; readonly at: number; readonly element: Element }
   | { readonly kind: 'operation'; readonly operator: Operator; readonly operands: readonly number[] }
@@ -79,7 +81,7 @@ export function sketchBounds(root: Body): Claims {
     if (value.kind === 'query') term = { ...base, kind: 'query', query: value.query, index: value.index };
     else if (argumentsOf.has(value)) term = { ...base, kind: 'argument', ...argumentsOf.get(value)! };
     else if (merges.has(value) && value.type !== 'bool') {
-      term = { ...base, kind: 'merge' };
+      term = { ...base, kind: 'merge', step: stepOf(value, merges.get(value)!) };
       unfinished.push(value);
     } else if (value.kind === 'operation' && depth > 0 && value.operands.every(isTracked)) {
       const operands = value.operands.map((operand) => termOf(operand, depth - 1));
@@ -108,11 +110,11 @@ export function sketchBounds(root: Body): Claims {
   const flowsOf = (into: readonly Value[], values: readonly Value[]): Flows =>
     into.flatMap((merged, index) => (isMerge(merged) ? [[termOf(merged), termOf(values[index]!)] as const] : []));
   const armOf = (body: Body, into: readonly Value[]): Arm => ({
-    steps: body.statements.flatMap((statement) => stepOf(statement) ?? []),
+    steps: body.statements.flatMap((statement) => sketchOf(statement) ?? []),
     yields: leaves(body) ? undefined : flowsOf(into, body.yields),
   });
 
-  function stepOf(statement: Statement): Step | undefined {
+  function sketchOf(statement: Statement): Step | undefined {
     if (statement.kind === 'break') {
       const { label, results } = labels.get(statement.label)!;
       return { kind: 'break', label, flows: flowsOf(results, statement.values) };
@@ -136,6 +138,16 @@ export function sketchBounds(root: Body): Claims {
     term.kind === 'argument' ? Array.from({ length: ELEMENTS[term.element].size }, (_, byte) => term.at + byte) : [],
   );
   return { sketch: { terms, steps: armOf(root, []).steps, claims: accesses.length, argumentBytes }, accesses };
+}
+
+/** Only a power of two divides a counter that may wrap. */
+function stepOf(merged: Value, { sources }: Merge): number {
+  let bits = 2 ** 16;
+  for (const source of sources) {
+    const [before, amount] = match(source, 'add') ?? [merged, source];
+    bits |= before === merged && amount!.kind === 'constant' ? Number(BigInt.asIntN(32, BigInt(amount!.bits))) : 1;
+  }
+  return bits & -bits;
 }
 
 /** The objects that a root may name, if they are known. */
