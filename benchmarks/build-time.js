@@ -9,7 +9,8 @@ import { heading, median, table, time, verdict } from './report.js';
 const text = readFileSync(urlOf('basic.cl'), 'utf8');
 const INCLUDE = /^#include.*$/gm;
 /** Functions, which start a line or follow their type on one, and the names that typedefs and enumerations add. */
-const DEFINED = /^(?:\w[\w ]* )?(\w+)\s*\(|^typedef \w+ (\w+)|^} *(\w+);|^ +([A-Z]{2}\w+) = \d|^(?:typedef )?enum (\w+)/gm;
+const DEFINED =
+  /^(?:\w[\w ]* )?(\w+)\s*\(|^typedef \w+ (\w+)|^} *(\w+);|^ +([A-Z]{2}\w+) += \d|^(?:typedef )?enum (\w+)/gm;
 const names = [...text.matchAll(DEFINED)].map((match) => match.slice(1).find(Boolean));
 const NAME = new RegExp(`(?<![.\\w])(${names.join('|')})\\b`, 'g');
 
@@ -23,26 +24,24 @@ function repeated(copies) {
 
 const context = await createContext(await selectDevice([cpu()]));
 
+/** The median of five builds. The last is also launched, which emits each kernel's code. */
 async function measure(copies) {
-  const source = repeated(copies);
-  let program;
-  const build = await time(async () => {
-    program = await context.buildProgram(source, { includeDirs: [FOLDER] });
-  });
-  const launches = await time(() => launchEveryKernel(context, program));
-  const kernels = program.kernelNames.length;
+  const builds = [];
+  let [source, program] = [];
+  while (builds.length < 5) {
+    program?.dispose();
+    source = repeated(copies);
+    builds.push(await time(async () => (program = await context.buildProgram(source, { includeDirs: [FOLDER] }))));
+  }
+  const build = median(builds);
+  const whole = build + (await time(() => launchEveryKernel(context, program)));
   program.dispose();
-  return { size: source.length / 1024, kernels, build, whole: build + launches };
+  return { copies, size: source.length / 1024, kernels: program.kernelNames.length, build, whole };
 }
 
 heading('Build time against source size', context.device);
 await measure(1);
-const rows = [];
-for (const copies of [1, 2, 5, 10]) {
-  const runs = [await measure(copies), await measure(copies), await measure(copies)];
-  const [build, whole] = ['build', 'whole'].map((key) => median(runs.map((run) => run[key])));
-  rows.push({ ...runs[0], copies, build, whole });
-}
+const rows = [await measure(1), await measure(3), await measure(10)];
 const growth = (row, key) => verdict(row[key] / row.copies / rows[0][key], { atMost: 1.25 });
 table([
   ['Source, KiB', 'Kernels', 'Build, ms', 'For each copy', 'With every first launch, ms', 'For each copy'],
