@@ -133,3 +133,42 @@ test('lanes run along the second dimension where that is the contiguous one', as
   });
   expect(await queue.read(out)).toEqual(expected);
 });
+
+test.for(Object.entries({ ...NARROW, int: Int32Array }))(
+  'each work-item walks its own row of %s',
+  async ([type, Type]) => {
+    const rows = 45;
+    for (const columns of [1, 3, 4, 5, 18]) {
+      const a = noise(Type, rows * columns);
+      const body = `int whole = 0, part = 0;
+      for (int k = 0; k < columns; k++) whole = 3 * whole + a[i * columns + k];
+      for (global ${type} *p = a + i * columns, *end = p + i % (columns + 1); p < end; p++) part = 3 * part + *p;
+      out[2 * i + 1] = part;
+      out[2 * i] = whole;`;
+      const [, out] = await run(`global ${type} *a, global int *out, int columns`, body, rows, [
+        a,
+        new Int32Array(2 * rows),
+        columns,
+      ]);
+      const fold = (row, count) =>
+        a.subarray(row * columns, row * columns + count).reduce((sum, value) => (3 * sum + value) | 0, 0);
+      expect(out).toEqual(out.map((_, index) => fold(index >> 1, index % 2 ? (index >> 1) % (columns + 1) : columns)));
+    }
+  },
+);
+
+test('neighbouring accesses keep their order when two parameters are one buffer', async () => {
+  const program = await context.buildProgram(`kernel void k(global int *a, global int *b) {
+    const int i = 4 * get_global_id(0), first = a[i];
+    b[i + 1] = 5;
+    a[i + 2] = first + a[i + 1];
+    b[i + 2] = 2 * b[i + 2];
+    a[i + 3] = 1;
+    a[i + 3] = 9;
+  }`);
+  const both = context.createBuffer(Int32Array.from({ length: 400 }, (_, index) => index));
+  queue.launch(program.kernel('k'), [both, both], { global: [100] });
+  expect([...(await queue.read(both))]).toEqual(
+    Array.from({ length: 100 }, (_, i) => [4 * i, 5, 8 * i + 10, 9]).flat(),
+  );
+});

@@ -47,9 +47,8 @@ export class Knowledge {
     const term = this.#terms[index]!;
     if (this.budget-- <= 0) return term.range;
     const found = term.kind === 'operation' ? this.#apply(term) : this.#given[index];
-    let range = common(common(term.range, found), this.#assumed[index]);
-    if (term.kind === 'merge')
-      range = [Math.ceil(range[0] / term.step) * term.step, Math.floor(range[1] / term.step) * term.step];
+    const [low, high] = common(common(term.range, found), this.#assumed[index]);
+    const range: Range = [Math.ceil(low / term.step) * term.step, Math.floor(high / term.step) * term.step];
     this.#remembered[index] = range;
     this.#stamps[index] = this.#stamp;
     return range;

@@ -8,7 +8,7 @@ const MOST_DEPTH = 8;
 /** Gives an `i32` offset to the accesses of `proved`, and to those that are in bounds in every launch. */
 export function narrowOffsets(root: Body, proved: ReadonlySet<MemoryAccess>, { varying }: Uniformity): Body {
   function offsetOf(access: MemoryAccess, map: (value: Value) => Value, builder: Builder): Value | undefined {
-    if (!proved.has(access) && !isInBounds(access)) return undefined;
+    if (access.offset.type === 'i64' && !proved.has(access) && !isInBounds(access)) return undefined;
     const add = (a: Value, b: Value) => builder.operation('add', 'i32', a, b);
     const multiply = (a: Value, b: Value) => builder.operation('multiply', 'i32', a, b);
 

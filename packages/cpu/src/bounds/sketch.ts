@@ -15,11 +15,9 @@ import type {
 import { ELEMENTS, forEachStatement, isAccess, isConstruct, leaves } from '@sdk/compiler/ir';
 import { findMerges, isInBounds, type Merge, match, rangeOf, spanOf } from '@sdk/compiler/passes';
 
-/** A value, which others name by its index. `range` holds in every launch. */
-export type Term = { readonly type: ValueType; readonly range: Range } & (
-  | { readonly kind: 'opaque' }
-  /** It is a multiple of `step`, as the counter of a loop over tiles is. */
-  | { readonly kind: 'merge'; readonly step: number }
+/** A value, which others name by its index. In every launch it lies in `range` and is a multiple of `step`. */
+export type Term = { readonly type: ValueType; readonly range: Range; readonly step: number } & (
+  | { readonly kind: 'opaque' | 'merge' }
   | { readonly kind: 'query'; readonly query: Query['query']; readonly index: number }
   | { readonly kind: 'argument'; readonly at: number; readonly element: Element }
   | { readonly kind: 'operation'; readonly operator: Operator; readonly operands: readonly number[] }
@@ -61,6 +59,7 @@ export const NO_CLAIMS: Claims = { sketch: { terms: [], steps: [], claims: 0, ar
 /** Longer chains are hashes, not addresses. */
 const MOST_DEPTH = 24;
 const MOST_TERMS = 2000;
+const GREATEST_STEP = 2 ** 16;
 
 const isTracked = ({ type }: Value) => type !== 'f32' && type !== 'f64';
 
@@ -76,12 +75,12 @@ export function sketchBounds(root: Body): Claims {
   function termOf(value: Value, depth = MOST_DEPTH): number {
     const known = indices.get(value);
     if (known !== undefined) return known;
-    const base = { type: value.type, range: value.type === 'bool' ? ([0, 1] as const) : rangeOf(value) };
+    const base = { type: value.type, range: rangeOf(value), step: stepOf(value, merges) };
     let term: Term = { ...base, kind: 'opaque' };
     if (value.kind === 'query') term = { ...base, kind: 'query', query: value.query, index: value.index };
     else if (argumentsOf.has(value)) term = { ...base, kind: 'argument', ...argumentsOf.get(value)! };
     else if (merges.has(value) && value.type !== 'bool') {
-      term = { ...base, kind: 'merge', step: stepOf(value, merges.get(value)!) };
+      term = { ...base, kind: 'merge' };
       unfinished.push(value);
     } else if (value.kind === 'operation' && depth > 0 && value.operands.every(isTracked)) {
       const operands = value.operands.map((operand) => termOf(operand, depth - 1));
@@ -140,14 +139,19 @@ export function sketchBounds(root: Body): Claims {
   return { sketch: { terms, steps: armOf(root, []).steps, claims: accesses.length, argumentBytes }, accesses };
 }
 
-/** Only a power of two divides a counter that may wrap. */
-function stepOf(merged: Value, { sources }: Merge): number {
-  let bits = 2 ** 16;
-  for (const source of sources) {
-    const [before, amount] = match(source, 'add') ?? [merged, source];
-    bits |= before === merged && amount!.kind === 'constant' ? Number(BigInt.asIntN(32, BigInt(amount!.bits))) : 1;
+/** A power of two that divides the value, as the size of a tile divides the counter of a loop over tiles. */
+function stepOf(value: Value, merges: ReadonlyMap<Value, Merge>, depth = 5, within?: Value): number {
+  if (value === within) return GREATEST_STEP;
+  if (value.kind === 'constant') {
+    const bits = Number(BigInt.asIntN(32, BigInt(value.bits))) | GREATEST_STEP;
+    return bits & -bits;
   }
-  return bits & -bits;
+  const sources = merges.get(value)?.sources;
+  if (depth === 0 || (sources?.length ?? 0) > 4) return 1;
+  if (sources) return Math.min(GREATEST_STEP, ...sources.map((source) => stepOf(source, merges, depth - 1, value)));
+  if (value.kind !== 'operation' || !/^(add|subtract|multiply|extend.*)$/.test(value.operator)) return 1;
+  const [a, b = a] = value.operands.map((operand) => stepOf(operand, merges, depth - 1, within)) as [number, number?];
+  return value.operator === 'multiply' ? Math.min(a * b, GREATEST_STEP) : Math.min(a, b);
 }
 
 /** The objects that a root may name, if they are known. */

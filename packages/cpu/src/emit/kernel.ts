@@ -8,6 +8,7 @@ import { alignUp } from '../layout.js';
 import type { LaunchShape, ObjectDescription, VariantInfo } from '../variant.js';
 import { Code } from '../wasm/code.js';
 import { encodeModule } from '../wasm/module.js';
+import { widenAccesses } from '../widen/index.js';
 import { writeRootTable } from './access/region.js';
 import { findCrossings, mayWaitApart } from './crossings.js';
 import { emitFunction, emitProcedure, importOf } from './functions.js';
@@ -38,10 +39,11 @@ export function emitKernel(source: Kernel, shape: LaunchShape, judge?: (sketch: 
   const { sketch, accesses } = judge && !mayWaitApart(split, before) ? sketchBounds(split) : NO_CLAIMS;
   const verdict = judge?.(sketch) ?? '';
   const proved = new Set(accesses.filter((_, claim) => verdict[claim] === '1'));
-  const body = judge ? narrowOffsets(split, proved, before) : split;
+  const { body, shapes } = widenAccesses(judge ? narrowOffsets(split, proved, before) : split, (each) =>
+    findShapes(each, uniformityOf(each, lanes, laneDimension), lanes),
+  );
   const kernel = { ...special, body };
 
-  const shapes = findShapes(body, uniformityOf(body, lanes, laneDimension), lanes);
   const objects = planObjects(kernel, lanes);
   const { paths, saved } = findCrossings(body, shapes);
   const slots = new Map<Value, number>();
