@@ -38,6 +38,9 @@ importers:
       '@sdk/tools':
         specifier: workspace:*
         version: link:packages/tools
+      '@sdk/tuning':
+        specifier: workspace:*
+        version: link:packages/tuning
       '@types/node':
         specifier: ^20.19.43
         version: 20.19.43
@@ -89,6 +92,9 @@ importers:
       '@sdk/tools':
         specifier: workspace:*
         version: link:../tools
+      '@sdk/tuning':
+        specifier: workspace:*
+        version: link:../tuning
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -149,9 +155,24 @@ importers:
       '@sdk/cpu':
         specifier: workspace:*
         version: link:../cpu
+      '@sdk/tuning':
+        specifier: workspace:*
+        version: link:../tuning
       npyjs:
         specifier: ^1.2.0
         version: 1.2.0
+
+  packages/tuning:
+    dependencies:
+      '@sdk/core':
+        specifier: workspace:*
+        version: link:../core
+      env-paths:
+        specifier: ^3.0.0
+        version: 3.0.0
+      idb-keyval:
+        specifier: ^6.3.0
+        version: 6.3.0
 
 packages:
 
@@ -829,6 +850,9 @@ packages:
   iconv-lite@0.7.4:
     resolution: {integrity: sha512-JIWRI772uq3lLY2dGXobofJrNapseScFiTWtnDpC4PP+QnoFjP6AFx0xgTofV5NWnK8U3ZxapTj7HV6jOumurA==}
     engines: {node: '>=0.10.0'}
+
+  idb-keyval@6.3.0:
+    resolution: {integrity: sha512-um+2dgAWmYsu615EXpWVwSmapJhON0G43t3Ka/EVaohzPQXSMqKEqeDK/oIW3Ow+BXaF2PvSc+oBTFp793A5Ow==}
 
   ignore@5.3.2:
     resolution: {integrity: sha512-hsBTNUqQTDwkWtcdYI2i06Y/nUBEsNEDJKjWdigLvegy8kDuJAS8uRlpkkcQpyEXL0Z/pjDy5HBmMjRCJ2gq+g==}
@@ -1982,6 +2006,8 @@ snapshots:
   iconv-lite@0.7.4:
     dependencies:
       safer-buffer: 2.1.2
+
+  idb-keyval@6.3.0: {}
 
   ignore@5.3.2: {}
 

@@ -10,6 +10,9 @@ const BACKENDS = {
 
 export const DEVICE_NAMES = Object.keys(BACKENDS);
 
+/** One device for each backend. */
+export const TOOL_DEVICES = DEVICE_NAMES.filter((name) => name !== 'scalar' && name !== 'checked');
+
 export function openBackend(name, options) {
   if (!(name in BACKENDS)) throw new Error(`Unknown device '${name}'. Choose from ${DEVICE_NAMES.join(', ')}.`);
   return BACKENDS[name](options);

@@ -28,6 +28,11 @@ export async function chooseDevices(backends: readonly Backend[], selectors: rea
   return [...new Set(selectors.flatMap((selector) => filterOrThrow(devices, selector)))];
 }
 
+/** The first device that a selector names. With none, the one that `CLSDK_DEVICE` names, or the best. */
+export async function chooseDevice(backends: readonly Backend[], selector: string | undefined): Promise<Device> {
+  return selector ? (await chooseDevices(backends, [selector]))[0]! : selectDevice(backends);
+}
+
 export function describeDevice({ id, name }: Device) {
   return { id, name };
 }

@@ -32,7 +32,7 @@ function clsdk(line, { more = [], env } = {}) {
     execFile(
       process.execPath,
       args,
-      { cwd: folder, env: { ...process.env, CLSDK_DEVICE: 'cpu', ...env } },
+      { cwd: folder, env: { ...process.env, CLSDK_DEVICE: 'cpu', CLSDK_TUNING_DIR: join(folder, 'tuning'), ...env } },
       (error, stdout, stderr) => resolve({ status: error?.code ?? 0, stdout, stderr }),
     );
   });
@@ -43,10 +43,13 @@ async function json(line, options) {
   return { ...rest, ...JSON.parse(stdout) };
 }
 
-test.each(['', 'devices', 'run', 'compare', 'conformance'])("the first example of '%s --help' works", async (name) => {
-  const [, example] = /Examples?:\n {2}clsdk (.*)/.exec((await clsdk(`${name} --help`)).stdout);
-  expect(await clsdk(example)).toMatchObject({ status: 0, stderr: '' });
-});
+test.each(['', 'devices', 'run', 'compare', 'check', 'analyze', 'profile', 'tune', 'types', 'conformance'])(
+  "the first example of '%s --help' works",
+  async (name) => {
+    const [, example] = /Examples?:\n {2}clsdk (.*)/.exec((await clsdk(`${name} --help`)).stdout);
+    expect(await clsdk(example)).toMatchObject({ status: 0, stderr: '' });
+  },
+);
 
 test('devices lists both backends, or why one has none', async () => {
   const { devices } = await json('devices');
@@ -128,4 +131,49 @@ describe('compare', () => {
 test("conformance fails a third party's faulty backend, and tests no other", async () => {
   const { status, stdout } = await clsdk('conformance --filter barriers/', { more: ['--backend', SKEWED] });
   expect([status, stdout]).toEqual([1, expect.stringMatching(/^feature +skewed:0\nbarriers .*FAILED/m)]);
+});
+
+describe('check', () => {
+  test('gives KERNEL_FAULT and each finding as JSON', async () => {
+    const { status, error, kernels } = await json('check vector_add.cl zeros:4 zeros:4 zeros:3 4 -g 4');
+    expect([status, error.code]).toEqual([1, 'KERNEL_FAULT']);
+    expect(kernels[0].findings).toMatchObject([{ kind: 'out-of-bounds', variable: 'c', index: 3, workItems: [[3]] }]);
+  });
+});
+
+describe('tune', () => {
+  writeFileSync(
+    join(folder, 'spread.cl'),
+    `#ifndef WORK
+    #define WORK 1
+    #endif
+    kernel void spread(global int *out, local int2 *own) {
+      own[get_local_id(0)] = WORK == 4 ? 0 : 7;
+      for (int k = 0; k < WORK; k++) out[get_global_id(0) * WORK + k] = own[get_local_id(0)].y;
+    }`,
+  );
+
+  test('takes ranges, constraints and local memory as expressions, and run uses the winner', async () => {
+    const run = 'run spread.cl zeros:64 1 -g 64 --tuned';
+    expect((await json(run)).error.message).toContain('has not been tuned');
+    await writeNpy(join(folder, 'sevens.npy'), { scalar: 'int', shape: [64], data: new Int32Array(64).fill(7) });
+    const { kernels } = await json(
+      'tune spread.cl zeros:64 LOCAL -g 64/WORK -p WORK=1,2,4 -c LOCAL*WORK==64 -r out=sevens.npy',
+    );
+    const outcomes = kernels[0].trials.map(({ defines, local, status }) => `${defines.WORK} ${local} ${status}`);
+    expect(outcomes.sort()).toEqual(['1 64 timed', '2 32 timed', '4 16 wrong']);
+    expect((await json(run)).outputs[0].values).toEqual(Array(64).fill(7));
+  });
+
+  test.each([
+    ['-g 64 -p WORK', 'as in TILE=8,16,32'],
+    ['-g 64/WROK', 'WROK is not defined'],
+    ['-g 64 -c (', 'Cannot evaluate'],
+    ['-g 64 -r sevens.npy', 'as in out=expected.npy'],
+  ])('refuses %s', async (words, message) => {
+    expect((await json(`tune spread.cl zeros:64 64 ${words}`)).error).toMatchObject({
+      code: 'INVALID_ARGUMENT',
+      message: expect.stringContaining(message),
+    });
+  });
 });

@@ -14,6 +14,7 @@ export type {
   ScalarName,
 } from './backend/index.js';
 export { type Context, createContext } from './context/context.js';
+export type { CommandRecord, Observer } from './context/observers.js';
 export type { Resource } from './context/resource.js';
 export { type BackendReport, type Device, getPlatforms, type Platform, probeBackends } from './devices/discovery.js';
 export { type DeviceCriteria, filterDevices, getDevices, selectDevice } from './devices/selection.js';
@@ -28,8 +29,8 @@ export { type LocalMemory, local } from './memory/local.js';
 export type { Color } from './memory/pixels.js';
 export type { Sampler, SamplerOptions } from './memory/sampler.js';
 export type { CompiledUnit } from './program/build.js';
-export type { Kernel, Program } from './program/program.js';
-export type { BuildOptions } from './program/source.js';
+export type { Kernel, KernelArguments, Program } from './program/program.js';
+export { type BuildOptions, readSource } from './program/source.js';
 export type {
   CopyOptions,
   CopyRectOptions,

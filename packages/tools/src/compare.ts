@@ -1,11 +1,13 @@
 import { ComputeError, type Device, unpackStructs } from '@sdk/core';
 import { compareArrays, type Difference } from './difference.js';
+import { type DifferenceMap, mapDifferences, rowLengthOf } from './difference-map.js';
 import { fillJob } from './fills.js';
 import { isBufferArgument, type Job } from './job.js';
 import { type JobResult, type Output, type RunOptions, runJob, type Times } from './run.js';
 
 export interface Comparison {
   readonly kernel: string;
+  readonly source: Job['source'];
   readonly tolerance: number;
   /** The first device that ran the job, whose outputs the others are held to. */
   readonly reference: Device | undefined;
@@ -22,11 +24,16 @@ export type DeviceComparison =
       readonly error?: undefined;
       readonly times: Times;
       /** One for each output. */
-      readonly differences: readonly (Difference & { readonly name: string })[];
+      readonly differences: readonly (Difference & { readonly name: string; readonly map?: DifferenceMap })[];
     };
 
+export interface CompareOptions extends RunOptions {
+  /** Also map where each output differs. */
+  readonly maps?: boolean;
+}
+
 /** Runs a job on each device in turn, on the same data. A device that fails is reported, and the rest still run. */
-export async function compare(devices: readonly Device[], job: Job, options: RunOptions = {}): Promise<Comparison> {
+export async function compare(devices: readonly Device[], job: Job, options: CompareOptions = {}): Promise<Comparison> {
   if (devices.length === 0) throw new ComputeError('NO_DEVICE', 'compare needs at least one device.');
   if (!job.args.some((argument) => isBufferArgument(argument) && argument.output)) {
     throw new ComputeError('INVALID_ARGUMENT', `The job of ${job.kernel} has no output buffer to compare.`);
@@ -40,7 +47,10 @@ export async function compare(devices: readonly Device[], job: Job, options: Run
       const result = await runJob(device, filled, options);
       reference ??= result;
       const differences = reference.outputs.map((output, index) => {
-        return { name: output.name, ...compareArrays(valuesOf(output), valuesOf(result.outputs[index]!)) };
+        const [expected, actual] = [valuesOf(output), valuesOf(result.outputs[index]!)];
+        const difference = { name: output.name, ...compareArrays(expected, actual) };
+        if (!options.maps || difference.count === 0) return difference;
+        return { ...difference, map: mapDifferences(expected, actual, rowLengthOf(job, output.index)) };
       });
       const agree = differences.every((difference) => difference.relativeError <= tolerance);
       results.push({ device, agree, times: result.times, differences });
@@ -50,7 +60,7 @@ export async function compare(devices: readonly Device[], job: Job, options: Run
     }
   }
   const agree = results.every((result) => result.agree);
-  return { kernel: job.kernel, tolerance, reference: reference?.device, agree, results };
+  return { kernel: job.kernel, source: job.source, tolerance, reference: reference?.device, agree, results };
 }
 
 /** The numbers that an array stands for: a `half` is held as its bits. */

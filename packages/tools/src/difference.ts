@@ -45,7 +45,7 @@ export function compareArrays(expected: Numbers, actual: Numbers): Difference {
   return { relativeError, largestError, count, worst };
 }
 
-function distance(a: number | bigint, b: number | bigint): number {
+export function distance(a: number | bigint, b: number | bigint): number {
   if (a === b || (Number.isNaN(a) && Number.isNaN(b))) return 0;
   const difference = typeof a === 'bigint' && typeof b === 'bigint' ? Number(a - b) : Number(a) - Number(b);
   return Number.isNaN(difference) ? Infinity : Math.abs(difference);

@@ -12,6 +12,7 @@ import {
 } from '@sdk/core';
 import { fillJob } from './fills.js';
 import { isBufferArgument, type Job, type JobArgument } from './job.js';
+import { median } from './statistics.js';
 
 export interface RunOptions {
   /** Timed runs, by default 5. */
@@ -48,31 +49,34 @@ export interface JobResult {
 
 /** Builds and runs a job in a context of its own. Every run starts from the same contents in every buffer. */
 export async function runJob(device: Device, job: Job, options: RunOptions = {}): Promise<JobResult> {
-  const { runs = 5, warmups = 1, seed } = options;
+  const filled = fillJob(job, options.seed);
+  return { device, ...(await inContext(device, (context) => measure(context, filled, options))) };
+}
+
+export async function inContext<T>(device: Device, action: (context: Context) => Promise<T>): Promise<T> {
+  const context = await createContext(device);
+  try {
+    return await action(context);
+  } finally {
+    await context.dispose();
+  }
+}
+
+/** Runs one phase of a job, for a caller who wants to mark it. */
+type Phase = <T>(name: 'build' | 'warm up' | 'run', action: () => Promise<T>) => Promise<T>;
+
+/** `job` is filled. */
+export async function measure(context: Context, job: Job, options: RunOptions, phase: Phase = (_, action) => action()) {
+  const { runs = 5, warmups = 1 } = options;
   if (!Number.isInteger(runs) || runs < 1 || !Number.isInteger(warmups) || warmups < 0) {
     throw new ComputeError(
       'INVALID_ARGUMENT',
       `A job needs 1 or more runs and 0 or more warm-ups, not ${runs} and ${warmups}.`,
     );
   }
-  const filled = fillJob(job, seed);
-  const context = await createContext(device);
-  try {
-    return { device, ...(await measure(context, filled, warmups, runs)) };
-  } finally {
-    await context.dispose();
-  }
-}
-
-export function median(values: readonly number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[Math.floor((sorted.length - 1) / 2)]! + sorted[Math.floor(sorted.length / 2)]!) / 2;
-}
-
-async function measure(context: Context, job: Job, warmups: number, runs: number) {
   const queue = context.createQueue();
   const started = performance.now();
-  const kernel = (await context.buildProgram(job.source, job.build)).kernel(job.kernel);
+  const kernel = (await phase('build', () => context.buildProgram(job.source, job.build))).kernel(job.kernel);
   const build = performance.now() - started;
 
   const args = job.args.map((argument) => createArgument(context, argument));
@@ -92,7 +96,7 @@ async function measure(context: Context, job: Job, warmups: number, runs: number
     return performance.now() - start;
   };
   const samples: { write: number; kernel: number; read: number }[] = [];
-  for (let run = 0; run < warmups + runs; run++) {
+  const runOnce = async () => {
     for (const { memory, fill } of buffers) if (typeof fill !== 'object') queue.fill(memory.as(Uint8Array), 0);
     await queue.finish();
     samples.push({
@@ -106,7 +110,9 @@ async function measure(context: Context, job: Job, warmups: number, runs: number
         for (const { index, data } of outputs) queue.read(args[index] as DeviceBuffer, { into: data });
       }),
     });
-  }
+  };
+  for (let run = 0; run < warmups + runs; run++) await phase(run < warmups ? 'warm up' : 'run', runOnce);
+  for (const { memory } of buffers) memory.dispose();
   const typical = (step: 'write' | 'kernel' | 'read') => median(samples.slice(warmups).map((sample) => sample[step]));
   const firstLaunch = samples[0]!.kernel;
   return {
@@ -115,7 +121,7 @@ async function measure(context: Context, job: Job, warmups: number, runs: number
   };
 }
 
-function createArgument(context: Context, argument: JobArgument): Argument {
+export function createArgument(context: Context, argument: JobArgument): Argument {
   if (typeof argument !== 'object' || argument === null) return argument;
   if (isBufferArgument(argument)) return context.createBuffer(SCALAR_ARRAYS[argument.buffer], argument.length);
   if ('image' in argument) {

@@ -1,20 +1,25 @@
 import { pathToFileURL } from 'node:url';
-import { ComputeError, createContext, type Device, type Parameter } from '@sdk/core';
+import { type BuildOptions, ComputeError, createContext, type Device, type Parameter } from '@sdk/core';
 import { isBufferArgument, type Job, type JobArgument } from '@sdk/tools';
 import { usage } from '../usage.js';
 import { parseBuffer, type ShapedBuffer, scalarsOf } from './buffers.js';
 import { parseValue } from './values.js';
 
-export interface LaunchOptions {
+export interface SourceOptions {
+  readonly define?: string[];
+  readonly include?: string[];
+  readonly buildOption?: string[];
+}
+
+export interface LaunchOptions extends SourceOptions {
   readonly kernel?: string;
   readonly global?: number[];
   readonly local?: number[];
   readonly offset?: number[];
-  readonly define?: string[];
-  readonly include?: string[];
-  readonly buildOption?: string[];
   readonly cast?: boolean;
   readonly seed: number;
+  /** Reads the word for a `__local` parameter, whose elements are `width` scalars each, in place of a plain count. */
+  readonly localLength?: (text: string, width: number, index: number) => number;
 }
 
 export interface CommandLineJob extends Job {
@@ -22,6 +27,10 @@ export interface CommandLineJob extends Job {
   readonly params: readonly Parameter[];
   /** The compiler's warnings. */
   readonly log: string;
+}
+
+export function buildOptionsOf({ define = [], include, buildOption = [] }: SourceOptions): BuildOptions {
+  return { includeDirs: include, options: [...define.map((macro) => `-D${macro}`), ...buildOption] };
 }
 
 /** Makes a job of a command line. The kernel is built on `device`, since its signature says what each word means. */
@@ -33,8 +42,7 @@ export async function readJob(
   outputs: readonly string[] | undefined,
 ): Promise<CommandLineJob> {
   const source = pathToFileURL(file);
-  const defines = (options.define ?? []).map((define) => `-D${define}`);
-  const build = { includeDirs: options.include, options: [...defines, ...(options.buildOption ?? [])] };
+  const build = buildOptionsOf(options);
   const context = await createContext(device);
   const { kernel, log } = await context
     .buildProgram(source, build)
@@ -48,7 +56,7 @@ export async function readJob(
   const texts = assign(words, params, name);
   const { global, local, offset } = options;
   if (!global) throw usage('Say how many work-items to run, as in --global 1024 or --global 512,512.');
-  const parsed = await Promise.all(params.map((parameter, index) => parse(texts[index]!, parameter, options)));
+  const parsed = await Promise.all(params.map((parameter, index) => parse(texts[index]!, parameter, index, options)));
   const buffers = params.filter((_, index) => isBufferArgument(parsed[index]!));
   const unknown = outputs?.find((output) => !buffers.some((parameter) => parameter.name === output));
   if (unknown !== undefined) {
@@ -90,7 +98,12 @@ function assign(words: readonly string[], params: readonly Parameter[], kernel: 
   return texts as string[];
 }
 
-async function parse(text: string, parameter: Parameter, { cast = false }: LaunchOptions): Promise<JobArgument> {
+async function parse(
+  text: string,
+  parameter: Parameter,
+  index: number,
+  { cast = false, localLength }: LaunchOptions,
+): Promise<JobArgument> {
   try {
     if (parameter.kind === 'value') {
       const value = parseValue(text, parameter.layout);
@@ -100,8 +113,9 @@ async function parse(text: string, parameter: Parameter, { cast = false }: Launc
       throw new ComputeError('UNSUPPORTED', 'the command line passes no images or samplers. Use the API for those.');
     }
     if (parameter.space !== 'local') return text === 'null' ? null : await parseBuffer(text, parameter.pointee, cast);
-    if (!/^\d+$/.test(text)) throw usage(`__local memory is given as a count of elements, not '${text}'.`);
     const { scalar, width } = scalarsOf(parameter.pointee);
+    if (localLength) return { local: scalar, length: localLength(text, width, index) };
+    if (!/^\d+$/.test(text)) throw usage(`__local memory is given as a count of elements, not '${text}'.`);
     return { local: scalar, length: Number(text) * width };
   } catch (cause) {
     if (!(cause instanceof ComputeError)) throw cause;

@@ -1,7 +1,9 @@
 import { ComputeError, type Device, probeBackends } from '@sdk/core';
-import { type Comparison, compare as compareJob, type DeviceComparison, type Job, loadJobs } from '@sdk/tools';
+import { type Comparison, compare as compareJob, comparisonPage, type DeviceComparison, type Job } from '@sdk/tools';
 import { type LaunchOptions, readJob } from '../arguments/job.js';
+import { isJobFile, listedJobs } from '../arguments/jobs.js';
 import { type BackendOptions, chooseDevices, describeDevice, loadBackends } from '../backends.js';
+import { save } from '../output/files.js';
 import { indent, milliseconds, table } from '../output/format.js';
 import { describeError, progress, type Report } from '../output/report.js';
 import { usage } from '../usage.js';
@@ -11,12 +13,18 @@ interface CompareOptions extends LaunchOptions, BackendOptions {
   readonly output?: string[];
   readonly tolerance?: number;
   readonly runs: number;
+  readonly html?: string;
+  /** `false`, or what the ids of the page's conformance cases contain. */
+  readonly conformance?: string | false;
 }
 
 export async function compare(file: string, words: string[], options: CompareOptions): Promise<Report> {
+  const { html, runs, seed } = options;
+  if (options.conformance !== undefined && !html)
+    throw usage('The conformance matrix is for the page. Add --html FILE.');
   const backends = await loadBackends(options);
   const devices = await chooseDevices(backends, options.device);
-  const jobs = /\.json$/i.test(file)
+  const jobs = isJobFile(file)
     ? await listedJobs(file, words, options)
     : [{ ...(await commandLineJob(devices, file, words, options)), tolerance: 1e-5 }];
   const comparisons: Comparison[] = [];
@@ -24,31 +32,27 @@ export async function compare(file: string, words: string[], options: CompareOpt
     for (const job of jobs) {
       progress(`Running ${job.kernel} (${comparisons.length + 1} of ${jobs.length})`);
       const tolerance = options.tolerance ?? job.tolerance;
-      comparisons.push(await compareJob(devices, { ...job, tolerance }, { runs: options.runs, seed: options.seed }));
+      comparisons.push(await compareJob(devices, { ...job, tolerance }, { runs, seed, maps: Boolean(html) }));
     }
   } finally {
     progress('');
+  }
+  if (html) {
+    // Written twice, so that a bad path shows before the slow suite, and a driver that crashes in it loses no chart.
+    await save(html, await comparisonPage({ comparisons }));
+    if (options.conformance !== false) {
+      const conformance = await (await import('./conformance.js')).runSuite(devices, { filter: options.conformance });
+      await save(html, await comparisonPage({ comparisons, conformance }));
+    }
   }
   const reports = options.device ? [] : await probeBackends(backends);
   const absent = reports.flatMap(({ backend, error }) => (error ? [`${backend}: no device. ${error.message}`] : []));
   const agree = comparisons.every((comparison) => comparison.agree);
   return {
     ok: agree,
-    data: { agree, devices: devices.map(describeDevice), comparisons: comparisons.map(toData) },
-    text: () => [toText(devices, comparisons), ...absent].join('\n'),
+    data: { agree, devices: devices.map(describeDevice), comparisons: comparisons.map(toData), html },
+    text: () => [toText(devices, comparisons), ...absent, ...(html ? [`The page is in ${html}.`] : [])].join('\n'),
   };
-}
-
-const LAUNCH_KEYS = ['global', 'local', 'offset', 'define', 'include', 'buildOption', 'output'] as const;
-
-async function listedJobs(file: string, words: string[], options: CompareOptions): Promise<Job[]> {
-  if (words.length > 0 || LAUNCH_KEYS.some((key) => options[key])) {
-    throw usage('A file of jobs has its own arguments, ranges and build options. Give those only with a .cl file.');
-  }
-  const all = await loadJobs(file);
-  const jobs = all.filter((job) => job.kernel === (options.kernel ?? job.kernel));
-  if (jobs.length > 0) return jobs;
-  throw usage(`${file} has no such job. It has ${all.map((job) => job.kernel).join(', ') || 'none'}.`);
 }
 
 /** Takes the signature from the first device that builds the kernel: one that does not is a difference to report. */
@@ -65,13 +69,14 @@ async function commandLineJob(devices: Device[], file: string, words: string[], 
   throw errors[0];
 }
 
-function toData({ reference, results, ...comparison }: Comparison) {
+function toData({ reference, source, results, ...comparison }: Comparison) {
   return {
     ...comparison,
     reference: reference?.id,
     results: results.map((result) => ({
       ...result,
       device: result.device.id,
+      differences: result.error ? undefined : result.differences.map(({ map, ...difference }) => difference),
       error: result.error && describeError(result.error),
     })),
   };

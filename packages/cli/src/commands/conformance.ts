@@ -1,5 +1,6 @@
 import { CASES, type CaseResult, runConformance } from '@sdk/conformance';
 import type { Device } from '@sdk/core';
+import { type ConformanceColumn, tallyConformance } from '@sdk/tools';
 import { type BackendOptions, chooseDevices, describeDevice, loadBackends } from '../backends.js';
 import { indent, table } from '../output/format.js';
 import { progress, type Report } from '../output/report.js';
@@ -12,25 +13,12 @@ interface ConformanceOptions extends BackendOptions {
   readonly list?: boolean;
 }
 
-interface DeviceRun {
-  readonly device: Device;
-  readonly results: readonly CaseResult[];
-}
-
 export async function conformance(options: ConformanceOptions): Promise<Report> {
-  const { filter, timeout } = options;
-  const ids = CASES.map(({ id }) => id).filter((id) => id.includes(filter ?? ''));
-  if (ids.length === 0) throw usage(`No case's id contains '${filter}'. See clsdk conformance --list.`);
+  const ids = idsOf(options);
   if (options.list) return { ok: true, data: { cases: ids }, text: () => ids.join('\n') };
 
   const backends = await loadBackends(options, options.backend && !options.device ? [] : undefined);
-  const runs: DeviceRun[] = [];
-  for (const device of await chooseDevices(backends, options.device)) {
-    let done = 0;
-    const onResult = ({ id }: CaseResult) => progress(`${device.id}: ${++done} of ${ids.length}, ${id}`);
-    runs.push({ device, results: await runConformance(device, { filter, timeout, onResult }) });
-  }
-  progress('');
+  const runs = await runSuite(await chooseDevices(backends, options.device), options);
   const passed = runs.every(({ results }) => results.every((result) => result.status !== 'failed'));
   return {
     ok: passed,
@@ -39,27 +27,36 @@ export async function conformance(options: ConformanceOptions): Promise<Report> 
   };
 }
 
-function toText(runs: readonly DeviceRun[]): string {
-  const groups = [...new Set(runs.flatMap(({ results }) => results.map((result) => result.group)))];
-  const matrix = [
-    ['feature', ...runs.map(({ device }) => device.id)],
-    ...groups.map((group) => [group, ...runs.map(({ results }) => tally(results.filter((r) => r.group === group)))]),
-    ['all', ...runs.map(({ results }) => tally(results))],
-  ];
-  const faults = runs.flatMap(({ device, results }) =>
-    results
-      .filter(({ status }) => status === 'failed' || status === 'known-fault')
-      .map(({ id, status, message }) => `${id} on ${device.id} (${status}):\n${indent(message)}\n`),
-  );
-  return [`${table(runs.map(({ device }) => [device.id, device.name]))}\n`, `${table(matrix)}\n`, ...faults].join('\n');
+export async function runSuite(
+  devices: readonly Device[],
+  { filter, timeout }: ConformanceOptions,
+): Promise<ConformanceColumn[]> {
+  const { length } = idsOf({ filter });
+  const runs: ConformanceColumn[] = [];
+  for (const device of devices) {
+    let done = 0;
+    const onResult = ({ id }: CaseResult) => progress(`${device.id}: ${++done} of ${length}, ${id}`);
+    runs.push({ device, results: await runConformance(device, { filter, timeout, onResult }) });
+  }
+  progress('');
+  return runs;
 }
 
-const LABELS = { passed: 'passed', failed: 'FAILED', 'known-fault': 'known to fail', unsupported: 'unsupported' };
+function idsOf({ filter = '' }: ConformanceOptions): string[] {
+  const ids = CASES.map(({ id }) => id).filter((id) => id.includes(filter));
+  if (ids.length > 0) return ids;
+  throw usage(`No case's id contains '${filter}'. See clsdk conformance --list.`);
+}
 
-function tally(results: readonly CaseResult[]): string {
-  return Object.entries(LABELS)
-    .map(([status, label]) => ({ count: results.filter((result) => result.status === status).length, label }))
-    .filter(({ count }) => count > 0)
-    .map(({ count, label }) => `${count} ${label}`)
-    .join(', ');
+function toText(runs: readonly ConformanceColumn[]): string {
+  const { rows, faults } = tallyConformance(runs);
+  const matrix = [
+    ['feature', ...runs.map(({ device }) => device.id)],
+    ...rows.map(({ feature, cells }) => [feature, ...cells.map(({ text }) => text)]),
+  ];
+  return [
+    `${table(runs.map(({ device }) => [device.id, device.name]))}\n`,
+    `${table(matrix)}\n`,
+    ...faults.map(({ title, message }) => `${title}:\n${indent(message)}\n`),
+  ].join('\n');
 }

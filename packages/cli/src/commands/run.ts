@@ -1,26 +1,28 @@
 import { inspect } from 'node:util';
-import { type Parameter, selectDevice, unpackStructs } from '@sdk/core';
+import { type Parameter, unpackStructs } from '@sdk/core';
 import { type Output, runJob, valuesOf, writeNpy } from '@sdk/tools';
 import type { ShapedBuffer } from '../arguments/buffers.js';
 import { type LaunchOptions, readJob } from '../arguments/job.js';
-import { type BackendOptions, chooseDevices, describeDevice, loadBackends } from '../backends.js';
+import { withTuning } from '../arguments/jobs.js';
+import { type BackendOptions, chooseDevice, describeDevice, loadBackends } from '../backends.js';
 import { milliseconds, shortestFloat } from '../output/format.js';
 import type { Report } from '../output/report.js';
 
 interface RunOptions extends LaunchOptions, BackendOptions {
   readonly device?: string;
   readonly output?: string[];
+  readonly tuned?: boolean;
 }
 
 /** How many elements of a buffer the terminal shows. */
 const SHOWN = 100;
 
 export async function run(file: string, words: string[], options: RunOptions): Promise<Report> {
-  const backends = await loadBackends(options);
-  const device = options.device ? (await chooseDevices(backends, [options.device]))[0]! : await selectDevice(backends);
+  const device = await chooseDevice(await loadBackends(options), options.device);
   const targets = options.output?.map((output) => output.split(/=(.*)/s) as [name: string, path?: string]);
   const names = targets?.map(([name]) => name);
-  const job = await readJob(device, file, words, options, names);
+  const given = await readJob(device, file, words, options, names);
+  const job = options.tuned ? await withTuning(device, given) : given;
   if (job.log) console.error(job.log);
   const { outputs, times } = await runJob(device, job, { runs: 1, warmups: 0, seed: options.seed });
 

@@ -13,6 +13,7 @@ import { Scheduler } from '../scheduling/scheduler.js';
 import { UserEvent } from '../scheduling/user-event.js';
 import { checkCount, checkOptions, invalid, mismatch } from '../validation.js';
 import { collector } from './handle.js';
+import type { Observer } from './observers.js';
 import { disposed } from './resource.js';
 import { ContextState } from './state.js';
 
@@ -51,10 +52,28 @@ export class Context implements AsyncDisposable {
     checkOptions(options, ['device', 'outOfOrder', 'profiling'], 'createQueue');
     if (this.state.closing) throw disposed('The context');
     const { device = this.device, outOfOrder = false, profiling = false } = options;
-    const scheduler = new Scheduler(this.state, this.indexOf(device), Boolean(outOfOrder), Boolean(profiling));
+    const timed = Boolean(profiling) || this.state.observers.size > 0;
+    const scheduler = new Scheduler(this.state, this.indexOf(device), Boolean(outOfOrder), timed);
     const queue = new Queue({ context: this }, scheduler, scheduler.lane);
     collector.register(queue, scheduler);
     return queue;
+  }
+
+  /**
+   * Calls `observer` for each command that completes, before anything that awaits it goes on. Queues made meanwhile
+   * are profiling queues. It gives the function that stops it.
+   */
+  observe(observer: Observer): () => void {
+    const { observers, schedulers } = this.state;
+    this.state.checkOpen();
+    if (typeof observer !== 'function') throw mismatch('The observer', 'a function', observer);
+    if ([...schedulers].some(({ profiling, lane }) => !profiling && !lane.closed)) {
+      throw invalid(
+        'The context has a queue that keeps no times. Start recording before you make queues, or make them with { profiling: true }.',
+      );
+    }
+    observers.add(observer);
+    return () => void observers.delete(observer);
   }
 
   /** A buffer of zeros. */

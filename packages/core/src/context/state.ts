@@ -6,6 +6,7 @@ import type { Scheduler } from '../scheduling/scheduler.js';
 import type { Task } from '../scheduling/task.js';
 import { asComputeError } from '../validation.js';
 import { Handle } from './handle.js';
+import type { Observer } from './observers.js';
 import { disposed } from './resource.js';
 
 /** All of a context that has to outlive the object that the user holds. */
@@ -16,6 +17,8 @@ export class ContextState {
   readonly schedulers = new Set<Scheduler>();
   readonly userEvents = new Set<Task>();
   readonly unseen = new Set<Failure>();
+  readonly observers = new Set<Observer>();
+  queuesMade = 0;
   /** How many compound commands are still adding their inner commands. */
   expanding = 0;
   closing: Promise<void> | undefined;

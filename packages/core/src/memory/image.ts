@@ -11,6 +11,7 @@ import {
 } from '../backend/index.js';
 import type { Context } from '../context/context.js';
 import { Handle } from '../context/handle.js';
+import { PIXEL_SIZES } from '../context/observers.js';
 import { Resource, resourceCheck } from '../context/resource.js';
 import { checkChoice, checkCount, checkOptions, invalid } from '../validation.js';
 import {
@@ -69,6 +70,7 @@ export class DeviceImage<T extends TypedArray = TypedArray> extends Resource {
     const size = options.buffer ? 0 : volume(description.extent) * pixelSize(description.format);
     super(context, new Handle(options.buffer?.handle ?? context.state.handle, object, size), options.buffer);
     this.object = object;
+    PIXEL_SIZES.set(object, pixelSize(description.format));
     this.type = description.type;
     this.format = description.format;
     this.extent = description.extent;

@@ -1,8 +1,10 @@
 import { checkCount, invalid } from '../validation.js';
-import { type ArrayType, type Element, elementOfType } from './arrays.js';
+import { type ArrayType, type Element, elementOfType, type TypedArray } from './arrays.js';
 
 /** The argument for a `__local` pointer. It belongs to no context, and launches may share it. */
-export class LocalMemory {
+export class LocalMemory<T extends TypedArray = TypedArray> {
+  /** For the type checker alone. Raw bytes hold `never`, and so suit any pointer. */
+  declare readonly holds: T;
   readonly byteLength: number;
   /** @internal Absent for raw bytes. */
   readonly element: Element | undefined;
@@ -15,9 +17,9 @@ export class LocalMemory {
 }
 
 /** Local memory for each work-group, as `length` elements of a type. */
-export function local(type: ArrayType, length: number): LocalMemory;
+export function local<T extends TypedArray>(type: ArrayType<T>, length: number): LocalMemory<T>;
 /** Local memory for each work-group, as raw bytes that any `__local` pointer takes. */
-export function local(byteLength: number): LocalMemory;
+export function local(byteLength: number): LocalMemory<never>;
 export function local(type: ArrayType | number, length?: number): LocalMemory {
   if (typeof type === 'number') {
     if (length !== undefined) throw invalid('local takes a length only after a type, as in local(Float32Array, 64).');

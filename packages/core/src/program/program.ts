@@ -3,11 +3,14 @@ import type { Context } from '../context/context.js';
 import { Handle } from '../context/handle.js';
 import { checkUsable, Resource } from '../context/resource.js';
 import type { Device } from '../devices/discovery.js';
-import type { Launcher } from '../launch/launcher.js';
+import type { Argument, Launcher } from '../launch/launcher.js';
 import { invalid } from '../validation.js';
 
+/** What each kernel of a program takes, by name. `clsdk types` writes exact ones. */
+export type KernelArguments = Record<string, readonly Argument[]>;
+
 /** Built code, for every device of its context. */
-export class Program extends Resource {
+export class Program<Kernels extends KernelArguments = KernelArguments> extends Resource {
   readonly kernelNames: readonly string[];
   /** The compiler's warnings. */
   readonly log: string;
@@ -22,6 +25,7 @@ export class Program extends Resource {
     this.log = object.log;
   }
 
+  kernel<Name extends keyof Kernels & string>(name: Name): Kernel<Kernels[Name]>;
   kernel(name: string): Kernel {
     checkUsable(this, this, 'The program');
     const known = this.#kernels.get(name);
@@ -44,7 +48,9 @@ export class Program extends Resource {
 }
 
 /** A `__kernel` function. It holds no arguments, so any number of launches may share it. */
-export class Kernel extends Resource {
+export class Kernel<Arguments extends readonly Argument[] = readonly Argument[]> extends Resource {
+  /** For the type checker alone. */
+  declare readonly takes?: Arguments;
   readonly name: string;
   readonly params: readonly Parameter[];
   /** From `reqd_work_group_size`. A launch uses it when given no `local`. */

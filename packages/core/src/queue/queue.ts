@@ -55,7 +55,7 @@ export class Queue implements AsyncDisposable {
   }
 
   /** Runs a kernel over a range. The arguments are converted by its signature before the call returns. */
-  launch(kernel: Kernel, args: readonly Argument[], options: LaunchOptions): ComputeEvent {
+  launch<A extends readonly Argument[]>(kernel: Kernel<A>, args: NoInfer<A>, options: LaunchOptions): ComputeEvent {
     const scope = this.#open();
     if (!(kernel instanceof Kernel)) throw mismatch('The kernel', 'the result of program.kernel(name)', kernel);
     checkUsable(kernel, scope, 'The kernel');
@@ -69,7 +69,7 @@ export class Queue implements AsyncDisposable {
   }
 
   /** Runs a kernel as a single work-item. */
-  task(kernel: Kernel, args: readonly Argument[], options: CommandOptions = {}): ComputeEvent {
+  task<A extends readonly Argument[]>(kernel: Kernel<A>, args: NoInfer<A>, options: CommandOptions = {}): ComputeEvent {
     checkOptions(options, optionKeys(), 'task');
     return this.launch(kernel, args, { ...options, global: 1, local: 1 });
   }

@@ -1,3 +1,4 @@
+import { describeCommand } from '../context/observers.js';
 import type { ContextState } from '../context/state.js';
 import { disposalError, type Failure, throwUnseen } from './failure.js';
 import { InOrderLane } from './in-order-lane.js';
@@ -24,7 +25,14 @@ export class Scheduler {
     this.device = device;
     this.outOfOrder = outOfOrder;
     this.profiling = profiling;
-    const stream = new Stream(context.backend, device, profiling);
+    const queue = context.queuesMade++;
+    const stream = new Stream(context.backend, device, profiling, (command, times) => {
+      for (const observer of context.observers) {
+        const record = { ...describeCommand(command), queue, device: context.devices[device]!, times };
+        // What the observer does or throws must not reach the backend that is reporting.
+        void Promise.resolve(record).then(observer);
+      }
+    });
     this.lane = outOfOrder
       ? new OutOfOrderLane(stream, this.#unseen, context.unseen)
       : new InOrderLane(stream, [this.#unseen, context.unseen]);

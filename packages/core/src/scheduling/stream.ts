@@ -8,6 +8,8 @@ import type { Task } from './task.js';
 /** A backend reports only when asked or from the event loop, which a long synchronous run of launches never reaches. */
 const COMMANDS_BETWEEN_POLLS = 256;
 
+type OnTimed = (command: Command, times: CommandTimes) => void;
+
 /** The tasks that one backend queue has been given. They end in the order submitted, with or without a command. */
 export class Stream implements QueueListener {
   readonly #queue: BackendQueue;
@@ -17,8 +19,10 @@ export class Stream implements QueueListener {
   #reported = 0;
   #polled = 0;
   readonly #aborts = new WeakMap<Task, ComputeError>();
+  readonly #onTimed: OnTimed;
 
-  constructor(backend: BackendContext, device: number, profiling: boolean) {
+  constructor(backend: BackendContext, device: number, profiling: boolean, onTimed: OnTimed) {
+    this.#onTimed = onTimed;
     this.#queue = backend.createQueue(device, profiling, this);
   }
 
@@ -88,7 +92,9 @@ export class Stream implements QueueListener {
 
   timed(index: number, times: CommandTimes): void {
     this.completed(index);
-    if (this.#first) this.#first.times = times;
+    if (!this.#first) return;
+    this.#first.times = times;
+    this.#onTimed(this.#first.command!, times);
   }
 
   #shift(): Task {
