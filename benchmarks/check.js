@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { getDevices } from '@sdk/core';
 import { cpu } from '@sdk/cpu';
 import { opencl } from '@sdk/opencl';
-import { check, compare } from '@sdk/tools';
+import { check, compare, loadJobs } from '@sdk/tools';
 import { PLANTED } from '../test/check/planted.js';
 import { heading, table, verdict } from './report.js';
 
@@ -18,7 +18,7 @@ const input = (length, buffer = 'float') => ({ buffer, length, fill: 'random' })
 const output = (length, buffer = 'float') => ({ buffer, length, output: true });
 const scratch = (length) => ({ local: 'float', length });
 
-/** The example kernels, at sizes that Oclgrind runs in a second or two: range, local size, arguments. */
+/** The example and tuning kernels, at sizes that Oclgrind runs in a second or two: range, local size, arguments. */
 const JOBS = {
   vector_add: [[2 ** 18], [256], [input(2 ** 18), input(2 ** 18), output(2 ** 18), 2 ** 18]],
   transpose: [
@@ -52,6 +52,25 @@ const JOBS = {
   black_scholes: [[2 ** 17], [256], [input(2 ** 17), input(2 ** 17), output(2 ** 17), 0.03, 0.25]],
   brownian: [[1024], [64], [output(1024), 12345, 100]],
   fft1024: [[2048], [64], [input(2 ** 16), output(2 ** 16), scratch(2048), scratch(2048)]],
+  spmv: [
+    [2 ** 15],
+    [256],
+    [input(2 ** 19), input(2 ** 19, 'ushort'), input(2 ** 15, 'uchar'), input(2 ** 15), output(2 ** 15), 2 ** 15, 16],
+  ],
+  bitonic_sort: [[2 ** 14], [512], [input(2 ** 14, 'uint'), output(2 ** 14, 'uint')]],
+  sobel_bytes: [
+    [384, 256],
+    [16, 16],
+    [input(384 * 256, 'uchar'), output(384 * 256, 'uchar'), 384, 256],
+  ],
+  heat3d: [
+    [48, 48, 48],
+    [16, 4, 4],
+    [input(48 ** 3), output(48 ** 3), 48],
+  ],
+  particles: [[2 ** 13], [256], [input(7 * 2 ** 13), output(7 * 2 ** 13), 0.01, 50]],
+  splitmix: [[2 ** 13], [256], [input(2 ** 13, 'ulong'), output(2 ** 13, 'uint'), 100]],
+  row_norms: [[1024], [64], [input(1024000, 'double'), output(1024, 'double'), 1000]],
 };
 
 /** Oclgrind checks bounds and races here, on every core. The checked device makes all its checks, on one. */
@@ -63,11 +82,12 @@ async function measureSpeed(folder) {
     ...(await getDevices([cpu({ checked: true })])),
   ];
   assert.equal(devices.length, 2, 'Oclgrind did not load');
+  const load = (set) => loadJobs(new URL(`../kernels/${set}/jobs.json`, import.meta.url));
+  const listed = [...(await load('examples')), ...(await load('benchmarks/tuned'))];
   const rows = [];
   for (const [kernel, [global, local, args]] of Object.entries(JOBS)) {
-    const source = new URL(`../kernels/examples/${kernel}.cl`, import.meta.url);
-    const tolerance = kernel === 'mandelbrot' ? 0.02 : 1e-4;
-    const { agree, results } = await compare(devices, { kernel, source, global, local, args, tolerance }, { runs: 1 });
+    const { source, tolerance } = listed.find((job) => job.kernel === kernel);
+    const { agree, results } = await compare(devices, { kernel, source, global, local, args, tolerance }, { runs: 2 });
     assert.ok(agree, `${kernel}: ${results.find(({ error }) => error)?.error ?? 'the results differ'}`);
     const [theirs, ours] = results.map(({ times }) => ({ warm: times.kernel, cold: times.build + times.firstLaunch }));
     rows.push([
