@@ -32,6 +32,9 @@ importers:
       '@sdk/cpu':
         specifier: workspace:*
         version: link:packages/cpu
+      '@sdk/library':
+        specifier: workspace:*
+        version: link:packages/library
       '@sdk/opencl':
         specifier: workspace:*
         version: link:packages/opencl
@@ -121,6 +124,15 @@ importers:
       '@sdk/core':
         specifier: workspace:*
         version: link:../core
+
+  packages/library:
+    dependencies:
+      '@sdk/core':
+        specifier: workspace:*
+        version: link:../core
+      '@sdk/tuning':
+        specifier: workspace:*
+        version: link:../tuning
 
   packages/opencl:
     dependencies:

@@ -23,7 +23,7 @@ export type { Argument } from './launch/launcher.js';
 export type { Extents } from './launch/range.js';
 export { type ArrayOf, type ArrayType, type HostData, SCALAR_ARRAYS, type TypedArray } from './memory/arrays.js';
 export type { Box } from './memory/boxes.js';
-export type { DeviceBuffer, Span } from './memory/buffer.js';
+export { DeviceBuffer, type Span } from './memory/buffer.js';
 export type { ChannelArray, DeviceImage, ImageOptions } from './memory/image.js';
 export { type LocalMemory, local } from './memory/local.js';
 export type { Color } from './memory/pixels.js';
@@ -42,7 +42,7 @@ export type {
 export type { CompoundOptions } from './queue/enqueue.js';
 export type { CopyImageOptions, ImageBufferOptions, ImageRegionOptions } from './queue/image-commands.js';
 export type { MapMode } from './queue/mapping.js';
-export type { LaunchOptions, Queue, QueueOptions } from './queue/queue.js';
+export { type LaunchOptions, Queue, type QueueOptions } from './queue/queue.js';
 export type { CommandOptions } from './queue/work.js';
 export type { ComputeEvent } from './scheduling/task.js';
 export type { UserEvent } from './scheduling/user-event.js';

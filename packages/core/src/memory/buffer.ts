@@ -55,6 +55,13 @@ export class DeviceBuffer<T extends TypedArray = TypedArray> extends Resource {
     return new DeviceBuffer(this.context, this.storage, element, this);
   }
 
+  /** Whether the two share any bytes, as a buffer does with itself, its sub-buffers and its other types. */
+  overlaps(other: DeviceBuffer): boolean {
+    if (!(other instanceof DeviceBuffer)) throw mismatch('The other buffer', 'a buffer', other);
+    const [a, b] = [this.storage, other.storage];
+    return a.root === b.root && Math.max(a.offset, b.offset) < Math.min(a.offset + a.size, b.offset + b.size);
+  }
+
   /** A part of the same memory. It starts at a multiple of the device's `subBufferAlignment` bytes. */
   subBuffer(span: Span): DeviceBuffer<T> {
     checkOptions(span, ['offset', 'length'], 'subBuffer');

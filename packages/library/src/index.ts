@@ -1,0 +1,6 @@
+export { checkArray, checkChoice, checkCount, checkOptions, invalid, mismatch } from '@sdk/core/validation';
+export * from './checks.js';
+export { type Call, command } from './command.js';
+export { type Defines, defineLibrary, type Library } from './library.js';
+export { perContext, remember } from './memo.js';
+export { releaseScratch } from './scratch.js';
