@@ -44,12 +44,18 @@ importers:
       '@sdk/tuning':
         specifier: workspace:*
         version: link:packages/tuning
+      '@sdk/webgpu':
+        specifier: workspace:*
+        version: link:packages/webgpu
       '@types/node':
         specifier: ^20.19.43
         version: 20.19.43
       gmp-wasm:
         specifier: ^1.3.2
         version: 1.3.2
+      playwright-core:
+        specifier: ^1.66.1
+        version: 1.66.1
       pngjs:
         specifier: ^7.0.0
         version: 7.0.0
@@ -59,9 +65,15 @@ importers:
       typescript:
         specifier: ^7.1.2
         version: 7.1.2
+      vite:
+        specifier: ^8.4.6
+        version: 8.4.6(@types/node@20.19.43)
       vitest:
         specifier: ^4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43))
+      webgpu:
+        specifier: ^0.6.2
+        version: 0.6.2
 
   benchmarks:
     dependencies:
@@ -77,6 +89,12 @@ importers:
       '@sdk/tools':
         specifier: workspace:*
         version: link:../packages/tools
+      '@sdk/webgpu':
+        specifier: workspace:*
+        version: link:../packages/webgpu
+      webgpu:
+        specifier: ^0.6.2
+        version: 0.6.2
 
   packages/cli:
     dependencies:
@@ -98,6 +116,9 @@ importers:
       '@sdk/tuning':
         specifier: workspace:*
         version: link:../tuning
+      '@sdk/webgpu':
+        specifier: workspace:*
+        version: link:../webgpu
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -185,6 +206,18 @@ importers:
       idb-keyval:
         specifier: ^6.3.0
         version: 6.3.0
+
+  packages/webgpu:
+    dependencies:
+      '@sdk/compiler':
+        specifier: workspace:*
+        version: link:../compiler
+      '@sdk/core':
+        specifier: workspace:*
+        version: link:../core
+      webgpu:
+        specifier: ^0.6.2
+        version: 0.6.2
 
 packages:
 
@@ -663,6 +696,9 @@ packages:
   '@vitest/utils@4.1.12':
     resolution: {integrity: sha512-Q3awXrwOfEV+qc3WmO5ONyE0yO7Q1gQ9/oyHxGLZ/pl7N3NO/ZztqQwKLuwMkV+CA1JYSIeO3gkHnRDIo4AVaA==}
 
+  '@webgpu/types@0.1.74':
+    resolution: {integrity: sha512-lgiI4hbuLcI9unnm2cL/tvCaQU45dp0xcLWJh5uB/9MBGvIA4F8XIk7nSiBeg+K4xWGYwgZKn80LmERI5CxoTA==}
+
   ansi-colors@4.1.3:
     resolution: {integrity: sha512-/6w/C21Pm1A7aZitlI5Ni/2J6FFQN8i1Cvz3kHABAAbw93v/NlvKdVOqz7CCWz/3iv/JplRSEEZ83XION15ovw==}
     engines: {node: '>=6'}
@@ -1123,6 +1159,11 @@ packages:
     resolution: {integrity: sha512-uB80kBFb/tfd68bVleG9T5GGsGPjJrLAUpR5PZIrhBnIaRTQRjqdJSsIKkOP6OAIFbj7GOrcudc5pNjZ+geV2g==}
     engines: {node: '>=6'}
 
+  playwright-core@1.66.1:
+    resolution: {integrity: sha512-lP5efAl+gYWinAxY57w9Nmrx84KG5xTxwNkMp+wygEFVXHLLjSIoVqRqW0DgJlLcTdr4qOKjyiyMb3tLHxJBAg==}
+    engines: {node: '>=20'}
+    hasBin: true
+
   pngjs@7.0.0:
     resolution: {integrity: sha512-LKWqWJRhstyYo9pGvgor/ivk2w94eSjE3RGVuzLGlr3NmD8bf7RcYGze1mNdEHRP6TRP6rMuDHk5t44hnTRyow==}
     engines: {node: '>=14.19.0'}
@@ -1365,6 +1406,9 @@ packages:
         optional: true
       jsdom:
         optional: true
+
+  webgpu@0.6.2:
+    resolution: {integrity: sha512-3L4GfmqJLvYUIEWJngEQY+2HQiUlAFkg8+P8NDDj3Xx5hHHIFO/r8JW+ynfqBj7kHN4mbnwO74uB+lrRtLhp4Q==}
 
   webidl-conversions@3.0.1:
     resolution: {integrity: sha512-2JAn3z8AR6rjK8Sm8orRC0h/bcl/DqL7tRPdGZ4I1CjdF+EaMLmYxBHyXuKL849eucPFhvBoxMsflfOb8kxaeQ==}
@@ -1837,6 +1881,8 @@ snapshots:
       convert-source-map: 2.0.0
       tinyrainbow: 3.2.1
 
+  '@webgpu/types@0.1.74': {}
+
   ansi-colors@4.1.3: {}
 
   ansi-regex@5.0.1: {}
@@ -2205,6 +2251,8 @@ snapshots:
 
   pify@4.0.1: {}
 
+  playwright-core@1.66.1: {}
+
   pngjs@7.0.0: {}
 
   postcss@8.5.35:
@@ -2414,6 +2462,13 @@ snapshots:
       '@types/node': 20.19.43
     transitivePeerDependencies:
       - msw
+
+  webgpu@0.6.2:
+    dependencies:
+      '@webgpu/types': 0.1.74
+      debug: 4.4.3
+    transitivePeerDependencies:
+      - supports-color
 
   webidl-conversions@3.0.1: {}
 

@@ -6,6 +6,9 @@ export function median(values) {
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
+export const geometricMean = (values) =>
+  Math.exp(values.reduce((sum, each) => sum + Math.log(each), 0) / values.length);
+
 /** Milliseconds that `action` took. */
 export async function time(action) {
   const start = performance.now();

@@ -7,7 +7,7 @@ export const LAUNCH_SOURCE = '__kernel void add(__global uint* sums, uint step) 
 export const COUNTS = { streamed: 50_000, awaited: 10_000 };
 
 /** Microseconds for each launch, in a stream and awaited. */
-export async function timeLaunches(device) {
+export async function timeLaunches(device, counts = COUNTS) {
   const context = await createContext(device);
   const queue = context.createQueue();
   const kernel = (await context.buildProgram(LAUNCH_SOURCE)).kernel('add');
@@ -27,7 +27,7 @@ export async function timeLaunches(device) {
   }
 
   await launch(2000, false);
-  const figures = { streamed: await launch(COUNTS.streamed, false), awaited: await launch(COUNTS.awaited, true) };
+  const figures = { streamed: await launch(counts.streamed, false), awaited: await launch(counts.awaited, true) };
   assert.deepEqual(await queue.read(sums), new Uint32Array(64).fill(expected));
   await context.dispose();
   return figures;

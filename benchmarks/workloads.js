@@ -9,7 +9,7 @@ import { cpu } from '@sdk/cpu';
 import { opencl } from '@sdk/opencl';
 import { compare, loadJobs } from '@sdk/tools';
 import { RUNTIMES } from './peers/runtimes.js';
-import { heading, median, table, verdict } from './report.js';
+import { geometricMean, heading, median, table, verdict } from './report.js';
 
 const SETS = { examples: 'examples', tuned: 'benchmarks/tuned', 'held-out': 'benchmarks/held-out' };
 const ROUNDS = 3;
@@ -45,7 +45,7 @@ async function measurePeer(peer) {
       rows.push([job.kernel, theirs, ours, theirs / ours]);
     }
     const ratios = rows.map((row) => row[3]);
-    const mean = Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
+    const mean = geometricMean(ratios);
     const worst = Math.min(...ratios);
     heading(`Kernel times in milliseconds: ${set}`, ...devices);
     table([

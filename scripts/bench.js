@@ -13,6 +13,8 @@ const BENCHMARKS = [
   'cpu-scaling',
   'build-time',
   'check',
+  'webgpu-workloads',
+  'webgpu-launches',
 ];
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : BENCHMARKS;

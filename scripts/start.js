@@ -1,6 +1,6 @@
 // Needs only Node and npm: without a compiler or a driver, the examples run on the CPU backend alone.
 import { attempt } from './shell.js';
-import { DRIVER, describeMissing, findMissing, TOOLCHAIN } from './system.js';
+import { DRIVER, describeMissing, findMissing, offerSwiftShader, TOOLCHAIN } from './system.js';
 import { buildAddon, installAndBuild } from './workspace.js';
 
 installAndBuild();
@@ -10,6 +10,7 @@ if (missingTools.length === 0) {
   if (!ok) console.log(`${output}\nThe OpenCL addon did not build, so drivers cannot be used.`);
 }
 
+offerSwiftShader();
 console.log('Running the example kernels on every device...\n');
 const compare = ['compare', 'kernels/examples/jobs.json', '--runs', '3', ...process.argv.slice(2)];
 const { status } = attempt(process.execPath, ['packages/cli/bin/clsdk.js', ...compare]);

@@ -1,8 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { attempt } from './shell.js';
 
 const works = (command, ...args) => attempt(command, args, { quiet: true }).ok;
 const succeedsOffLinux = (check) => () => process.platform !== 'linux' || check();
+const hasLibrary = (name) => attempt('/sbin/ldconfig', ['-p'], { quiet: true }).output.includes(name);
 const VENDORS = '/etc/OpenCL/vendors';
 
 /** Each need is tested for itself, so that one met without Debian's package is not reported missing. */
@@ -20,7 +22,7 @@ export const DRIVER = [
   {
     name: 'the OpenCL loader',
     debian: 'ocl-icd-libopencl1',
-    present: succeedsOffLinux(() => attempt('/sbin/ldconfig', ['-p'], { quiet: true }).output.includes('libOpenCL.so')),
+    present: succeedsOffLinux(() => hasLibrary('libOpenCL.so')),
   },
   {
     name: 'an OpenCL driver',
@@ -30,6 +32,25 @@ export const DRIVER = [
     ),
   },
 ];
+
+const SWIFTSHADER = '/usr/lib/chromium/vk_swiftshader_icd.json';
+
+/** Chromium is the browser for the tests, and brings SwiftShader: an adapter for a machine without a GPU. */
+export const WEBGPU = [
+  {
+    name: 'the Vulkan loader',
+    debian: 'libvulkan1',
+    present: succeedsOffLinux(() => hasLibrary('libvulkan.so')),
+  },
+  { name: 'Chromium', debian: 'chromium', present: succeedsOffLinux(() => existsSync(SWIFTSHADER)) },
+];
+
+/** Adds SwiftShader to the drivers that Dawn finds, in this process and those that it starts. */
+export function offerSwiftShader() {
+  if (!existsSync(SWIFTSHADER)) return;
+  process.env.VK_ADD_DRIVER_FILES ??= SWIFTSHADER;
+  process.env.XDG_RUNTIME_DIR ??= tmpdir();
+}
 
 /** For the tests' mock loader and the benchmarks' C programs. The addon needs none. */
 export const HEADERS = [

@@ -1,4 +1,7 @@
 import { selectDevice } from '@sdk/core';
+import { offerSwiftShader } from '../scripts/system.js';
+
+offerSwiftShader();
 
 // Imported on demand, so that a command for one backend needs no other to be built.
 const BACKENDS = {
@@ -6,6 +9,7 @@ const BACKENDS = {
   scalar: async (options) => (await import('@sdk/cpu')).cpu({ ...options, simd: false }),
   checked: async (options) => (await import('@sdk/cpu')).cpu({ ...options, checked: true }),
   opencl: async () => (await import('@sdk/opencl')).opencl(),
+  webgpu: async () => (await import('@sdk/webgpu')).webgpu(),
 };
 
 export const DEVICE_NAMES = Object.keys(BACKENDS);

@@ -1,11 +1,9 @@
 import { CASES, createRunner } from '@sdk/conformance';
 import { afterAll, describe, expect, test } from 'vitest';
 import { DEVICE_NAMES, openDevice } from '../devices.js';
+import { mayLack } from './lacked.js';
 
 process.env.POCL_DEVICES ??= 'pthread pthread';
-
-/** What the CPU backend may lack. Losing anything else would otherwise pass as unsupported. */
-const LACKED_BY_CPU = /features\/fp16|past-\d-gib/;
 
 describe.each(DEVICE_NAMES)('%s', async (name) => {
   const runner = createRunner(await openDevice(name, { devices: 2 }), { timeout: 100_000 });
@@ -13,7 +11,7 @@ describe.each(DEVICE_NAMES)('%s', async (name) => {
 
   test.for(CASES.map(({ id }) => id))('%s', { timeout: 120_000 }, async (id) => {
     const { status, message } = await runner.run(id);
-    const allowed = name === 'opencl' ? ['known-fault', 'unsupported'] : LACKED_BY_CPU.test(id) ? ['unsupported'] : [];
+    const allowed = name === 'opencl' ? ['known-fault', 'unsupported'] : mayLack(name, id) ? ['unsupported'] : [];
     expect(['passed', ...allowed], message).toContain(status);
   });
 });

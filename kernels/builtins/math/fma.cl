@@ -32,7 +32,9 @@ REAL COLD T __fma_extreme(T a, T b, T c) {
 REAL T __fma_by_halves(T a, T b, T c) {
   const PAIR terms = __fma_terms(a, b, c);
   T result = terms.y == 0 ? terms.x : terms.x + terms.y;
-  const bool underflows = __fabs(a * b) < CONSTANT(0x1p-100f, 0x1p-960) && a != 0 && b != 0;
+  // No partial product of floats may be even subnormal, since a device may flush those.
+  const bool tiny = sizeof(T) == 4 && __min(__fabs(a), __fabs(b)) < 0x1p-100f;
+  const bool underflows = (tiny || __fabs(a * b) < CONSTANT(0x1p-76f, 0x1p-960)) && a != 0 && b != 0;
   if (underflows || !(__fabs(result) < INFINITE)) result = __fma_extreme(a, b, c);
   return result;
 }

@@ -14,8 +14,8 @@ float half_recip(float x) { return 1 / x; }
 float half_sin(float x) { return sin(x); }
 float half_cos(float x) { return cos(x); }
 float half_tan(float x) { return tan(x); }
-float half_exp(float x) { return native_exp(x); }
-float half_exp2(float x) { return native_exp2(x); }
+float half_exp(float x) { return exp2(x * M_LOG2E_F); }
+float half_exp2(float x) { return exp2(x); }
 float half_exp10(float x) { return native_exp10(x); }
 float half_log10(float x) { return native_log10(x); }
 float half_powr(float x, float y) { return native_powr(x, y); }

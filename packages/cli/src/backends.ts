@@ -9,6 +9,7 @@ export interface BackendOptions {
 /** The SDK's own backends, each loaded when first asked for its platforms. */
 export const BUILT_IN: readonly Backend[] = [
   { name: 'opencl', platforms: async () => (await import('@sdk/opencl')).opencl().platforms() },
+  { name: 'webgpu', platforms: async () => (await import('@sdk/webgpu')).webgpu().platforms() },
   { name: 'cpu', platforms: async () => (await import('@sdk/cpu')).cpu().platforms() },
 ];
 

@@ -4,7 +4,7 @@ import { builtInsFor } from './builtins/library.js';
 import { check } from './check/checker.js';
 import type { CheckedUnit } from './check/tree.js';
 import { Reporter, withinStack } from './diagnostics.js';
-import { createProgram, type Program } from './link/program.js';
+import { createProgram, type FloatRules, type Program } from './link/program.js';
 import { parseFlags } from './options.js';
 import { parse } from './parse/parser.js';
 import { preprocess } from './preprocess/preprocessor.js';
@@ -12,14 +12,15 @@ import type { ReadFile, Target } from './target.js';
 
 export { LIMITS } from './limits.js';
 export type { PrintFormat } from './printf/format.js';
-export type { Program, ReadFile, Target };
+export type { FloatRules, Program, ReadFile, Target };
 
 export interface CompiledUnit {
   /** Its warnings. */
   readonly log: string;
   /** The text of each included file, by path. */
   readonly files: ReadonlyMap<string, string>;
-  /** For `link` alone. */
+  /** These two are for `link` alone. */
+  readonly floats: FloatRules;
   readonly checked: CheckedUnit;
 }
 
@@ -29,21 +30,31 @@ export function compile(unit: SourceUnit, target: Target, readFile: ReadFile): C
   const reporter = new Reporter(options.warnings);
   const settings = { target, options, reporter };
   return withinStack(() => {
-    const { tokens, files } = preprocess(unit, readFile, settings);
+    const { tokens, files, contracts } = preprocess(unit, readFile, settings);
     const { declarations, skipped } = parse(tokens, settings);
     const checked = check(declarations, { ...settings, builtIns: builtInsFor(target), inLibrary: false, skipped });
-    return { log: reporter.finish(), files, checked };
+    const floats = { contracts, roundsDivision: options.roundsDivision };
+    return { log: reporter.finish(), files, floats, checked };
   });
 }
 
 /** Throws `BUILD_FAILED` for recursion, and for a name that is undefined or defined twice. */
-export function link(units: readonly CompiledUnit[], flags: readonly string[] = []): Program {
+export function link(
+  units: readonly CompiledUnit[],
+  flags: readonly string[] = [],
+  natives?: Target['natives'],
+): Program {
   parseFlags(flags);
   const log = units.flatMap((unit) => unit.log || []).join('\n');
+  const floats = {
+    contracts: units.every((unit) => unit.floats.contracts),
+    roundsDivision: units.some((unit) => unit.floats.roundsDivision),
+  };
   return withinStack(() =>
     createProgram(
       units.map(({ checked }) => checked),
-      log,
+      { log, floats },
+      natives,
     ),
   );
 }

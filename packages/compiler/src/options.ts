@@ -7,6 +7,7 @@ export interface BuildOptions {
   readonly singlePrecisionConstants: boolean;
   readonly fastRelaxedMath: boolean;
   readonly flushSubnormals: boolean;
+  readonly roundsDivision: boolean;
 }
 
 /** Most flags only permit a compiler to be less exact, and this one never takes the offer. */
@@ -19,7 +20,7 @@ const FLAGS: Readonly<Record<string, Partial<BuildOptions>>> = {
   '-cl-single-precision-constant': { singlePrecisionConstants: true },
   '-cl-fast-relaxed-math': { fastRelaxedMath: true },
   '-cl-denorms-are-zero': { flushSubnormals: true },
-  '-cl-fp32-correctly-rounded-divide-sqrt': {},
+  '-cl-fp32-correctly-rounded-divide-sqrt': { roundsDivision: true },
   '-cl-opt-disable': {},
   '-cl-strict-aliasing': {},
   '-cl-mad-enable': {},
@@ -41,6 +42,7 @@ export const DEFAULT_OPTIONS: BuildOptions = {
   singlePrecisionConstants: false,
   fastRelaxedMath: false,
   flushSubnormals: false,
+  roundsDivision: false,
 };
 
 export function parseFlags(flags: readonly string[]): BuildOptions {

@@ -7,6 +7,8 @@ export interface Target {
   readonly extensions?: readonly string[];
   /** The value of `__OPENCL_VERSION__`. It is 120 by default. */
   readonly version?: number;
+  /** Built-in functions of `float`s that the device does better than the library. */
+  readonly natives?: ReadonlySet<string>;
 }
 
 /** Gives the text of a file, or `undefined` if there is none. */

@@ -7,6 +7,7 @@ export const FEATURES: DeviceInfo['features'] = new Set([
   'images',
   'int64-atomics',
   'float-subnormals',
+  'float-inf-nan',
   'printf',
   'bounds-checks',
   'abort',
@@ -15,7 +16,8 @@ export const FEATURES: DeviceInfo['features'] = new Set([
 /** What a context keeps for its commands and its threads' own memory. */
 const RESERVE = 64 * 2 ** 20;
 
-export function describeDevice(name: string, threads: number): DeviceInfo {
+/** A kernel can be stopped only by ending its thread, so not without `workers`. */
+export function describeDevice(name: string, threads: number, workers: boolean): DeviceInfo {
   const memory = MOST_PAGES * PAGE - RESERVE;
   return {
     name,
@@ -23,7 +25,7 @@ export function describeDevice(name: string, threads: number): DeviceInfo {
     type: 'cpu',
     driverVersion: 'WebAssembly',
     software: true,
-    features: FEATURES,
+    features: new Set([...FEATURES].filter((feature) => workers || feature !== 'abort')),
     limits: {
       computeUnits: threads,
       globalMemory: memory,

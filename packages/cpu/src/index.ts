@@ -1,5 +1,5 @@
 import { type Backend, type BackendPlatform, ComputeError } from '@sdk/core/backend';
-import { coreCount, processorName } from '#host';
+import { coreCount, processorName, sharesMemory } from '#host';
 import { type CheckOptions, readCheckOptions } from './check/options.js';
 import { describeDevice } from './device.js';
 import { createContext } from './runtime/context.js';
@@ -33,7 +33,7 @@ export function cpu(options: CpuOptions = {}): Backend {
       throw new ComputeError('INVALID_ARGUMENT', `cpu(): ${name} is ${count}. Give a whole number from 1 to ${MOST}.`);
 
   const checking = checked ? readCheckOptions(checked) : undefined;
-  const settings = { threads: checking ? 1 : threads, simd: simd && !checking, checking };
+  const settings = { threads: checking || !sharesMemory ? 1 : threads, simd: simd && !checking, checking };
 
   const describe = (): BackendPlatform => {
     const name = `WebAssembly ${checking ? 'checked' : simd ? 'SIMD' : 'scalar'} on ${processorName()}`;
@@ -41,7 +41,7 @@ export function cpu(options: CpuOptions = {}): Backend {
       name: 'CPU reference backend',
       vendor: '@sdk/cpu',
       version: 'OpenCL 1.2',
-      devices: Array.from({ length: devices }, () => describeDevice(name, settings.threads)),
+      devices: Array.from({ length: devices }, () => describeDevice(name, settings.threads, sharesMemory)),
       createContext: async (chosen) => createContext({ ...settings, deviceCount: chosen.length }),
     };
   };

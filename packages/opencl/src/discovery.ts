@@ -41,6 +41,7 @@ export async function discoverPlatforms(driver: Driver): Promise<OpenCLPlatform[
 
 const OLDEST_VERSION = 120;
 const ALL_DEVICE_TYPES = 0xffffffff;
+const INF_NAN = 2;
 const DENORMALS = 1;
 const PLATFORM = { VERSION: 0x901, NAME: 0x902, VENDOR: 0x903 };
 const DEVICE = {
@@ -115,6 +116,7 @@ async function describeDevice(driver: Driver, handle: Handle, platformVersion: s
     images: (await number('IMAGE_SUPPORT')) !== 0,
     'int64-atomics': ['base', 'extended'].every((set) => extensions.includes(`cl_khr_int64_${set}_atomics`)),
     'float-subnormals': ((await number('SINGLE_FP_CONFIG')) & DENORMALS) !== 0,
+    'float-inf-nan': ((await number('SINGLE_FP_CONFIG')) & INF_NAN) !== 0,
     printf: true,
   };
   const imageLimit = async (key: keyof typeof DEVICE) => (has.images ? number(key) : 0);

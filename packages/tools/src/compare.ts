@@ -1,6 +1,7 @@
 import { ComputeError, type Device, unpackStructs } from '@sdk/core';
 import { compareArrays, type Difference } from './difference.js';
 import { type DifferenceMap, mapDifferences, rowLengthOf } from './difference-map.js';
+import { explainDifference } from './explanation.js';
 import { fillJob } from './fills.js';
 import { isBufferArgument, type Job } from './job.js';
 import { type JobResult, type Output, type RunOptions, runJob, type Times } from './run.js';
@@ -23,8 +24,12 @@ export type DeviceComparison =
       readonly agree: boolean;
       readonly error?: undefined;
       readonly times: Times;
-      /** One for each output. */
-      readonly differences: readonly (Difference & { readonly name: string; readonly map?: DifferenceMap })[];
+      /** One for each output. `explanation` names what may have made floats differ past the tolerance. */
+      readonly differences: readonly (Difference & {
+        readonly name: string;
+        readonly map?: DifferenceMap;
+        readonly explanation?: string | undefined;
+      })[];
     };
 
 export interface CompareOptions extends RunOptions {
@@ -48,7 +53,10 @@ export async function compare(devices: readonly Device[], job: Job, options: Com
       reference ??= result;
       const differences = reference.outputs.map((output, index) => {
         const [expected, actual] = [valuesOf(output), valuesOf(result.outputs[index]!)];
-        const difference = { name: output.name, ...compareArrays(expected, actual) };
+        const measured = compareArrays(expected, actual);
+        const needsReason = output.scalar === 'float' && measured.relativeError > tolerance;
+        const explanation = needsReason ? explainDifference([device, reference!.device], measured) : undefined;
+        const difference = { name: output.name, ...measured, explanation };
         if (!options.maps || difference.count === 0) return difference;
         return { ...difference, map: mapDifferences(expected, actual, rowLengthOf(job, output.index)) };
       });

@@ -19,6 +19,8 @@ export interface RunOptions {
   readonly runs?: number;
   /** Untimed runs before them, by default 1. */
   readonly warmups?: number;
+  /** Launches in each run, by default 1. Many hide the cost of waiting for a fast device. The time is for one. */
+  readonly launches?: number;
   readonly seed?: number;
 }
 
@@ -67,13 +69,15 @@ type Phase = <T>(name: 'build' | 'warm up' | 'run', action: () => Promise<T>) =>
 
 /** `job` is filled. */
 export async function measure(context: Context, job: Job, options: RunOptions, phase: Phase = (_, action) => action()) {
-  const { runs = 5, warmups = 1 } = options;
+  const { runs = 5, warmups = 1, launches = 1 } = options;
   if (!Number.isInteger(runs) || runs < 1 || !Number.isInteger(warmups) || warmups < 0) {
     throw new ComputeError(
       'INVALID_ARGUMENT',
       `A job needs 1 or more runs and 0 or more warm-ups, not ${runs} and ${warmups}.`,
     );
   }
+  if (!Number.isInteger(launches) || launches < 1)
+    throw new ComputeError('INVALID_ARGUMENT', `A run needs 1 or more launches, not ${launches}.`);
   const queue = context.createQueue();
   const started = performance.now();
   const kernel = (await phase('build', () => context.buildProgram(job.source, job.build))).kernel(job.kernel);
@@ -95,6 +99,10 @@ export async function measure(context: Context, job: Job, options: RunOptions, p
     await queue.finish();
     return performance.now() - start;
   };
+  const launchAll = () => {
+    for (let count = 0; count < launches; count++)
+      queue.launch(kernel, args, { global: job.global, local: job.local, offset: job.offset });
+  };
   const samples: { write: number; kernel: number; read: number }[] = [];
   const runOnce = async () => {
     for (const { memory, fill } of buffers) if (typeof fill !== 'object') queue.fill(memory.as(Uint8Array), 0);
@@ -103,9 +111,7 @@ export async function measure(context: Context, job: Job, options: RunOptions, p
       write: await time(() => {
         for (const { memory, fill } of buffers) if (typeof fill === 'object') queue.write(memory, fill);
       }),
-      kernel: await time(() =>
-        queue.launch(kernel, args, { global: job.global, local: job.local, offset: job.offset }),
-      ),
+      kernel: (await time(launchAll)) / launches,
       read: await time(() => {
         for (const { index, data } of outputs) queue.read(args[index] as DeviceBuffer, { into: data });
       }),
@@ -114,7 +120,7 @@ export async function measure(context: Context, job: Job, options: RunOptions, p
   for (let run = 0; run < warmups + runs; run++) await phase(run < warmups ? 'warm up' : 'run', runOnce);
   for (const { memory } of buffers) memory.dispose();
   const typical = (step: 'write' | 'kernel' | 'read') => median(samples.slice(warmups).map((sample) => sample[step]));
-  const firstLaunch = samples[0]!.kernel;
+  const firstLaunch = samples[0]!.kernel * launches;
   return {
     outputs,
     times: { build, firstLaunch, write: typical('write'), kernel: typical('kernel'), read: typical('read') },

@@ -11,8 +11,18 @@ async function run(...args) {
 
 const scenarios = JSON.parse(await run());
 
-describe.each(['cpu', 'opencl'])('%s', (device) => {
-  test.for(scenarios)('%s', async (scenario) => {
+const LEFT_OUT = {
+  webgpu: [
+    // Dawn aborts the process if a worker ends while one of its promises is open.
+    'a busy worker can be terminated',
+    // These take SwiftShader most of a minute. Run them with `node --expose-gc scenarios.js SCENARIO webgpu`.
+    'many events leave nothing behind',
+    'forgotten buffers are freed',
+  ],
+};
+
+describe.each(['cpu', 'opencl', 'webgpu'])('%s', (device) => {
+  test.for(scenarios.filter((name) => !LEFT_OUT[device]?.includes(name)))('%s', async (scenario) => {
     const printed = scenario.startsWith('printf') ? '42 and 1.50 a,ff\n' : '';
     expect(await run(scenario, device)).toBe(`${printed}done\n`);
   });

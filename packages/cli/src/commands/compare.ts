@@ -90,6 +90,13 @@ function toText(devices: Device[], comparisons: Comparison[]): string {
   const errors = comparisons.flatMap(({ kernel, results }) =>
     results.flatMap(({ device, error }) => (error ? [`${kernel} on ${device.id}:\n${indent(error.message)}\n`] : [])),
   );
+  const explanations = comparisons.flatMap(({ kernel, results }) =>
+    results.flatMap((result) =>
+      (result.error ? [] : result.differences).flatMap(({ name, explanation }) =>
+        explanation ? [`${name} of ${kernel} on ${result.device.id}:\n${indent(explanation)}\n`] : [],
+      ),
+    ),
+  );
   const failed = comparisons.filter((comparison) => !comparison.agree).map((comparison) => comparison.kernel);
   const verdict = devices.length > 1 ? 'The devices agree.' : 'There is one device, so there was nothing to compare.';
   return [
@@ -97,6 +104,7 @@ function toText(devices: Device[], comparisons: Comparison[]): string {
     table([heading, ...rows], [2, 3, 4, 5, 6]),
     "Times are in ms. Speed is the reference's kernel time over the device's, and error is ‖a − b‖ / ‖b‖.\n",
     ...errors,
+    ...explanations,
     failed.length > 0 ? `Failed: ${failed.join(', ')}.` : verdict,
   ].join('\n');
 }

@@ -258,6 +258,8 @@ export interface Procedure {
   readonly cold: boolean;
   /** It has no body, and has effects: the backend's host provides it. Its calls are never merged, moved or dropped. */
   readonly external?: boolean;
+  /** One of the target's `natives`. It stays a call, which the backend replaces. */
+  readonly native?: boolean;
 }
 
 /** The body takes no parameters: it loads by-value arguments from the `arguments` object. */

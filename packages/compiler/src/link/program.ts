@@ -7,12 +7,23 @@ import { constantObject } from '../lower/constants.js';
 import { type Linkage, variableObject } from '../lower/frame.js';
 import { lowerKernel, lowerProcedure } from '../lower/functions.js';
 import { PRINT_BUFFER_SIZE, type PrintFormat } from '../printf/format.js';
+import type { Target } from '../target.js';
 import { type Resolution, resolve } from './resolve.js';
+
+/** How far a backend may depart from the IR's exact arithmetic. */
+export interface FloatRules {
+  /** A product and a sum may be rounded as one, unless `#pragma OPENCL FP_CONTRACT OFF` appears anywhere. */
+  readonly contracts: boolean;
+  /** Division and square roots must be correctly rounded, as `-cl-fp32-correctly-rounded-divide-sqrt` asks. */
+  readonly roundsDivision: boolean;
+}
 
 export interface Program {
   readonly signatures: readonly KernelSignature[];
   /** The warnings of all its units. */
   readonly log: string;
+  /** The strictest of its units'. */
+  readonly floats: FloatRules;
   /** What `formatPrinted` needs. It is empty if the program never prints. */
   readonly formats: readonly PrintFormat[];
   /** Bytes of `__local` variables, before any `__local` argument. */
@@ -23,10 +34,14 @@ export interface Program {
   lowerWithNotes(kernelName: string): Kernel;
 }
 
-export function createProgram(units: readonly CheckedUnit[], log: string): Program {
+export function createProgram(
+  units: readonly CheckedUnit[],
+  { log, floats }: Pick<Program, 'log' | 'floats'>,
+  natives: Target['natives'],
+): Program {
   const resolution = resolve(units, new Reporter('hide'));
   const formats = units.flatMap((unit) => unit.formats);
-  const linkage = createLinkage(resolution, formats);
+  const linkage = createLinkage(resolution, formats, natives);
   const kernels = new Map<string, { symbol: FunctionSymbol; signature: KernelSignature; lowered?: Kernel }>();
   for (const unit of units)
     for (const [symbol, signature] of unit.kernels) kernels.set(symbol.name, { symbol, signature });
@@ -49,6 +64,7 @@ export function createProgram(units: readonly CheckedUnit[], log: string): Progr
   return {
     signatures: [...kernels.values()].map(({ signature }) => signature),
     log,
+    floats,
     formats,
     localMemory: (name) =>
       resolution
@@ -60,13 +76,14 @@ export function createProgram(units: readonly CheckedUnit[], log: string): Progr
       kernel.lowered ??= lowerIn(linkage, name);
       return kernel.lowered;
     },
-    lowerWithNotes: (name) => lowerIn(createLinkage(resolution, formats, true), name),
+    lowerWithNotes: (name) => lowerIn(createLinkage(resolution, formats, natives, true), name),
   };
 }
 
 function createLinkage(
   { functionOf, variableOf }: Resolution,
   formats: readonly PrintFormat[],
+  natives: Target['natives'],
   notes = false,
 ): Linkage {
   const objects = new Map<VariableSymbol, MemoryObject>();
@@ -86,7 +103,11 @@ function createLinkage(
     },
     procedureOf(declared) {
       const symbol = functionOf(declared);
-      if (!procedures.has(symbol)) procedures.set(symbol, lowerProcedure(symbol, symbol.definition!(), linkage));
+      if (!procedures.has(symbol)) {
+        const procedure = lowerProcedure(symbol, symbol.definition!(), linkage);
+        const native = symbol.origin === 'library' && natives?.has(symbol.name) && procedure.returns[0] === 'f32';
+        procedures.set(symbol, native ? { ...procedure, cold: true, native } : procedure);
+      }
       return procedures.get(symbol)!;
     },
     printing: (format) => ({ object: print, number: numbers.get(format)! }),

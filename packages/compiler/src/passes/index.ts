@@ -1,9 +1,13 @@
 export type { Builder } from './builder.js';
+export { appendIf } from './control.js';
 export { removeDeadCode } from './dead-code.js';
+export { type Expansion, expand } from './expand.js';
 export { exponentOf, match } from './fold.js';
 export { splitInductions } from './inductions.js';
 export { findMerges, type Merge } from './merges.js';
 export { absoluteOf, isInBounds, isNonNegative, rangeOf, spanOf } from './ranges.js';
 export { rebuild } from './rebuild.js';
 export { simplify } from './simplify.js';
+export { halvesOf, splitIntegers } from './split-integers.js';
 export { analyzeUniformity, type Uniformity } from './uniformity.js';
+export { removeVariables } from './variables.js';

@@ -23,6 +23,7 @@ import { appendBlock, appendGuard, appendIf, freshDefinition, type Outcome } fro
 import { KnownMemory } from './known-memory.js';
 import { findCopies, findMerges } from './merges.js';
 import { ELEMENT_RANGES, isInBounds } from './ranges.js';
+import { stridedRounds } from './strides.js';
 import { roundsToUnroll } from './unrolling.js';
 
 export interface RebuildOptions {
@@ -33,6 +34,8 @@ export interface RebuildOptions {
   /** Another offset for an access. `map` gives the copy of a value. */
   readonly offsetOf?: (access: MemoryAccess, map: (value: Value) => Value, builder: Builder) => Value | undefined;
   readonly unroll?: boolean;
+  /** Also unrolls loops that stride over a fixed range, up to this many statements each. */
+  readonly strided?: number | undefined;
 }
 
 export const MOST_STATEMENTS = 500_000;
@@ -184,7 +187,8 @@ export function rebuild(
 
   function copyLoop(loop: Loop): Outcome {
     const initial = loop.initial.map(map);
-    const rounds = leaves(loop.body) ? 1 : options.unroll && roundsToUnroll({ ...loop, initial });
+    let rounds = leaves(loop.body) ? 1 : options.unroll && roundsToUnroll({ ...loop, initial });
+    if (!rounds && options.unroll && options.strided) rounds = stridedRounds({ ...loop, initial }, options.strided);
     if (rounds) {
       changed = true;
       return copyBlock(loop.label, () => {

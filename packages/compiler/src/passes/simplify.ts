@@ -12,9 +12,9 @@ const MOST_ROUNDS = 8;
  * The kernel with no variables and with every call inlined, except those of cold procedures that depend on their
  * arguments alone.
  */
-export function simplify(kernel: Kernel, answer?: RebuildOptions['answer']): Kernel {
+export function simplify(kernel: Kernel, answer?: RebuildOptions['answer'], strided?: number): Kernel {
   const body = removeVariables(kernel.body, []);
-  return { ...kernel, body: optimize(body, [], { resolve, answer }) };
+  return { ...kernel, body: optimize(body, [], { resolve, answer, strided }) };
 }
 
 function optimize(original: Body, parameters: readonly Definition[], options: RebuildOptions): Body {
@@ -26,7 +26,7 @@ function optimize(original: Body, parameters: readonly Definition[], options: Re
   for (let round = 0, changed = true; round < MOST_ROUNDS; round++) {
     const promoted = promoteObjects(body);
     if (!promoted && !changed) break;
-    ({ body, changed } = step(promoted ?? body, { answer: options.answer, unroll: true }));
+    ({ body, changed } = step(promoted ?? body, { answer: options.answer, strided: options.strided, unroll: true }));
     changed ||= promoted !== undefined;
   }
   return body;

@@ -10,8 +10,15 @@ export interface Uniformity {
   readonly divergent: ReadonlySet<If | Label>;
 }
 
-/** `body` is simplified. `differs` says which queries differ among the work-items in question. */
-export function analyzeUniformity(body: Body, differs: (query: Query) => boolean): Uniformity {
+/**
+ * `body` is simplified. `differs` says which queries differ among the work-items in question, and `distrusts` which
+ * other statements must be taken to.
+ */
+export function analyzeUniformity(
+  body: Body,
+  differs: (query: Query) => boolean,
+  distrusts?: (statement: Statement) => boolean,
+): Uniformity {
   const varying = new Set<Value>();
   const divergent = new Set<If | Label>();
   const merges = findMerges(body);
@@ -38,6 +45,7 @@ export function analyzeUniformity(body: Body, differs: (query: Query) => boolean
       (statement.kind === 'query' && differs(statement)) ||
       (statement.kind === 'load' && statement.space === 'private') ||
       statement.kind === 'atomic' ||
+      distrusts?.(statement) ||
       operandsOf(statement).some(varies)
     ) {
       for (const result of resultsOf(statement)) varying.add(result);

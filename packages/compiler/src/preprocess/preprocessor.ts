@@ -22,6 +22,8 @@ export interface Preprocessed {
   /** The last is of kind `end`. */
   readonly tokens: Token[];
   readonly files: ReadonlyMap<string, string>;
+  /** Whether a product and a sum may be rounded as one. */
+  readonly contracts: boolean;
 }
 
 export function preprocess(unit: SourceUnit, readFile: ReadFile, settings: Settings): Preprocessed {
@@ -51,6 +53,7 @@ class Preprocessor implements MacroEnvironment {
   /** The alignment of `#pragma pack`, or 0. It reaches the parser as an attribute of each struct and union. */
   #pack = 0;
   readonly #pushedPacks: number[] = [];
+  #contracts = true;
   #spent = 0;
   #counter = 0;
 
@@ -79,7 +82,7 @@ class Preprocessor implements MacroEnvironment {
       }
     }
     tokens.push(end);
-    return { tokens, files: this.#includes.files };
+    return { tokens, files: this.#includes.files, contracts: this.#contracts };
   }
 
   find(name: string): Macro | undefined {
@@ -259,11 +262,12 @@ class Preprocessor implements MacroEnvironment {
     if (number) this.#pack = Number.parseInt(number.text, 10);
   }
 
-  /** Other pragmas, such as `unroll` and `FP_CONTRACT`, are hints. */
+  /** Other pragmas, such as `unroll`, are hints. */
   #pragma(at: Token, line: readonly Token[]): void {
     const [first, second, extension, , behaviour] = line.map((token) => token.text);
     if (first === 'once') this.#onlyOnce.add(siteOf(at).source.name);
     if (first === 'pack') this.#setPack(Expander.over(this, line).rest());
+    if (first === 'OPENCL' && second === 'FP_CONTRACT' && extension === 'OFF') this.#contracts = false;
     const enabling = first === 'OPENCL' && second === 'EXTENSION' && behaviour === 'enable';
     if (enabling && extension !== 'all' && !extensionsOf(this.#target).includes(extension!))
       this.reporter.warn(at, `this device lacks the extension '${extension}'`);

@@ -1,7 +1,7 @@
 import type { ComputeError } from '../errors.js';
 import type { BackendBuffer, Command } from './commands.js';
 import type { DeviceInfo } from './device.js';
-import type { ImageSupport } from './images.js';
+import type { BackendImage, ImageDescription, ImageSupport } from './images.js';
 import type { BackendProgram, Linker, SourceUnit } from './program.js';
 
 /** What `cpu()` and `opencl()` return. Every failure of a backend is a `ComputeError`. */
@@ -36,8 +36,15 @@ export interface BackendContext {
 
   readonly images?: ImageSupport;
   readonly linker?: Linker;
+  readonly sharing?: Sharing;
   /** Zeroed host memory that transfers at the link's speed. It stays valid for as long as it is reachable. */
   readonly allocatePinned?: (size: number) => Promise<ArrayBuffer>;
+}
+
+/** The optional capability to use a graphics API's memory in place. It checks `native`, and never frees it. */
+export interface Sharing {
+  importBuffer(native: unknown): { readonly object: BackendBuffer; readonly size: number };
+  importImage(native: unknown): { readonly object: BackendImage; readonly description: ImageDescription };
 }
 
 /**

@@ -1,3 +1,4 @@
+import { ComputeError } from '../errors.js';
 import type { BackendImage, SamplerDescription } from './images.js';
 import type { BackendKernel } from './program.js';
 
@@ -46,6 +47,13 @@ export interface TransferCommand {
   readonly inHost: Placement;
   readonly extent: Triple;
 }
+
+/** What a transfer fails with if its `host` is too short by the time that it runs. */
+export const shrunkArray = () =>
+  new ComputeError(
+    'INVALID_ARGUMENT',
+    "An array was transferred or shrunk while a command used it. Await the command's event first.",
+  );
 
 /** The two boxes never overlap. */
 export interface CopyCommand {

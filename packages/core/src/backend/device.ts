@@ -6,6 +6,8 @@ export type Feature =
   | 'images'
   | 'int64-atomics'
   | 'float-subnormals'
+  /** NaN and the infinities are sure to follow IEEE 754. */
+  | 'float-inf-nan'
   | 'printf'
   /** An access outside a buffer fails with `KERNEL_FAULT` and touches nothing else. */
   | 'bounds-checks'
@@ -36,6 +38,8 @@ export interface DeviceInfo {
   readonly driverVersion: string;
   /** Stands in for hardware or a driver, and so ranks last. */
   readonly software: boolean;
+  /** Imitates a GPU on a CPU, and so ranks after other software too. */
+  readonly emulated?: boolean;
   readonly features: ReadonlySet<Feature>;
   readonly limits: DeviceLimits;
 }

@@ -39,6 +39,17 @@ export function pixelSize({ order, type }: ImageFormat): number {
   return CHANNEL_ORDERS[order].channels * CHANNEL_TYPES[type].array.BYTES_PER_ELEMENT;
 }
 
+/** Every pairing that the OpenCL specification allows. */
+export function allImageFormats(): ImageFormat[] {
+  const allows = ({ order, type }: ImageFormat) => {
+    if (order === 'bgra' || order === 'argb') return CHANNEL_TYPES[type].array.BYTES_PER_ELEMENT === 1;
+    return (order !== 'intensity' && order !== 'luminance') || !type.includes('int');
+  };
+  const orders = Object.keys(CHANNEL_ORDERS) as ImageFormat['order'][];
+  const types = Object.keys(CHANNEL_TYPES) as ImageFormat['type'][];
+  return orders.flatMap((order) => types.map((type) => ({ order, type }))).filter(allows);
+}
+
 export interface ImageDescription {
   readonly type: ImageType;
   readonly format: ImageFormat;
@@ -53,6 +64,13 @@ export interface SamplerDescription {
   readonly normalized: boolean;
   readonly addressing: 'none' | 'clamp-to-edge' | 'clamp' | 'repeat' | 'mirrored-repeat';
   readonly filter: 'nearest' | 'linear';
+}
+
+const ADDRESSING = { none: 0, 'clamp-to-edge': 2, clamp: 4, repeat: 6, 'mirrored-repeat': 8 } as const;
+
+/** A sampler as a kernel sees it: its `CLK_` constants together. */
+export function samplerBits({ normalized, addressing, filter }: SamplerDescription): number {
+  return Number(normalized) + ADDRESSING[addressing] + (filter === 'linear' ? 0x20 : 0x10);
 }
 
 export interface BackendImage {

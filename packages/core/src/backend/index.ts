@@ -4,6 +4,7 @@ export { asComputeError, checkOptions, mismatch } from '../validation.js';
 export * from './backend.js';
 export * from './commands.js';
 export * from './device.js';
+export * from './fifo.js';
 export * from './images.js';
 export * from './pressure.js';
 export * from './program.js';

@@ -5,6 +5,7 @@ import { type ArrayOf, type ArrayType, allocate, elementOfType, type TypedArray 
 import { createBuffer, type DeviceBuffer } from '../memory/buffer.js';
 import { type ChannelArray, createImage, type DeviceImage, type ImageOptions, imageFormats } from '../memory/image.js';
 import { Sampler, type SamplerOptions } from '../memory/sampler.js';
+import { importBuffer, importImage } from '../memory/sharing.js';
 import { buildProgram, type CompiledUnit, compileProgram, linkProgram, loadProgram } from '../program/build.js';
 import type { Program } from '../program/program.js';
 import type { BuildOptions } from '../program/source.js';
@@ -98,6 +99,16 @@ export class Context implements AsyncDisposable {
 
   createImage<const F extends ImageFormat>(options: ImageOptions<F>): DeviceImage<ChannelArray<F>> {
     return createImage(this, options) as DeviceImage<ChannelArray<F>>;
+  }
+
+  /** Raw bytes that are the memory of a renderer's buffer, such as a `GPUBuffer`. It stays yours to destroy. */
+  importBuffer(native: object): DeviceBuffer<Uint8Array<ArrayBuffer>> {
+    return importBuffer(this, native);
+  }
+
+  /** The same for a texture, such as a `GPUTexture`. */
+  importImage(native: object): DeviceImage {
+    return importImage(this, native);
   }
 
   /** Empty on a device without the `images` feature. */

@@ -2,7 +2,7 @@ import { host } from '#host';
 import type { Backend, DeviceType, Feature } from '../backend/index.js';
 import { ComputeError } from '../errors.js';
 import { checkArray, checkChoice, checkCount, checkOptions, mismatch } from '../validation.js';
-import { type BackendReport, type Device, probeBackends } from './discovery.js';
+import { type BackendReport, type Device, originOf, probeBackends } from './discovery.js';
 
 export interface DeviceCriteria {
   readonly type?: DeviceType;
@@ -59,11 +59,13 @@ export function filterDevices(devices: readonly Device[], selector: string): Dev
 
 const TYPES_BY_RANK: readonly DeviceType[] = ['gpu', 'accelerator', 'cpu'];
 
+const tierOf = (device: Device) => (originOf(device).info.emulated ? 2 : Number(device.software));
+
 /** The sort is stable, so the order of the backends breaks ties. */
 function rank(reports: readonly BackendReport[]): Device[] {
   return reports
     .flatMap((report) => report.platforms.flatMap((platform) => platform.devices))
-    .sort((a, b) => +a.software - +b.software || TYPES_BY_RANK.indexOf(a.type) - TYPES_BY_RANK.indexOf(b.type));
+    .sort((a, b) => tierOf(a) - tierOf(b) || TYPES_BY_RANK.indexOf(a.type) - TYPES_BY_RANK.indexOf(b.type));
 }
 
 function checkCriteria(criteria: DeviceCriteria): void {

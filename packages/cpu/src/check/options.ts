@@ -1,5 +1,5 @@
 import { ComputeError } from '@sdk/core/backend';
-import { print } from '#host';
+import { host } from '@sdk/compiler/host';
 import type { Probes } from './plan.js';
 import { type CheckReport, formatSteps } from './report.js';
 
@@ -45,5 +45,5 @@ function readElement(text: string): Probes['watch'] {
 }
 
 function printSteps(report: CheckReport): void {
-  if (report.steps.length > 0) print(`${formatSteps(report)}\n`);
+  if (report.steps.length > 0) host.print(`${formatSteps(report)}\n`);
 }

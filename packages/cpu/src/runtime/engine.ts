@@ -1,7 +1,6 @@
 // Runs the commands of all a context's queues, one after another in the order submitted.
-import { asComputeError, type BackendQueue, type Command, ComputeError, type QueueListener } from '@sdk/core/backend';
-import { nextTurn } from '#host';
-import { Fifo } from './fifo.js';
+import { host } from '@sdk/compiler/host';
+import { asComputeError, type BackendQueue, type Command, ComputeError, Fifo, type QueueListener } from '@sdk/core/backend';
 import type { Allocation, Heap } from './heap.js';
 import { clearingJob } from './moves.js';
 import { Pool } from './pool.js';
@@ -152,7 +151,7 @@ export class Engine {
     if (this.#ring.length > 0) return false;
     for (let last = false; !last; ) {
       if (this.#spent > TURN) {
-        this.#blockOn(nextTurn);
+        this.#blockOn(host.nextTurn);
         return false;
       }
       const before = performance.now();

@@ -1,6 +1,6 @@
+import { host } from '@sdk/compiler/host';
 import { formatPrinted } from '@sdk/compiler/printf';
 import { type ComputeError, type LaunchCommand, layOutValues, type Triple } from '@sdk/core/backend';
-import { print } from '#host';
 import type { LaunchFacts } from '../bounds/prove.js';
 import { alignUp, BINDING, LAUNCH, LOCAL_MARGIN, rootOfParameter, valuesOffset } from '../layout.js';
 import type { Family, Variant } from './family.js';
@@ -131,7 +131,7 @@ class LaunchTask implements DeviceTask {
     const { address, size, release } = createBuffer(heap, info.printSize, new Uint8Array(info.printSize));
     heap.view.setUint32(payload + LAUNCH.print, address, true);
     this.afterwards = () => {
-      print(formatPrinted(heap.bytes.slice(address, address + size), formats));
+      host.print(formatPrinted(heap.bytes.slice(address, address + size), formats));
       release();
     };
   }

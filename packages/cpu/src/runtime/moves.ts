@@ -1,10 +1,10 @@
 // Every command but a launch moves a box of bytes.
 import {
   type Command,
-  ComputeError,
   type LaunchCommand,
   type Placement,
   pixelSize,
+  shrunkArray,
   type Triple,
 } from '@sdk/core/backend';
 import type { Allocation, Heap } from './heap.js';
@@ -123,7 +123,7 @@ function transferTask(
   let line = 0;
   let done = 0;
   const step = () => {
-    if (host.length < hostSize) throw shrunk();
+    if (host.length < hostSize) throw shrunkArray();
     for (let budget = PIECE_BYTES; budget > 0 && line < rows * slices; ) {
       const size = Math.min(rowBytes - done, PIECE_BYTES);
       const within = ({ rowPitch, slicePitch }: Placement) =>
@@ -140,9 +140,3 @@ function transferTask(
   };
   return { kind: 'host', uses: [memory.allocation], replaces: whole ? memory.allocation : undefined, step };
 }
-
-const shrunk = () =>
-  new ComputeError(
-    'INVALID_ARGUMENT',
-    "An array was transferred or shrunk while a command used it. Await the command's event first.",
-  );

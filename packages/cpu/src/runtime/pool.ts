@@ -1,6 +1,8 @@
-import { nextTurn, startThread, type Thread } from '#host';
+import { host, type Thread } from '@sdk/compiler/host';
+import { RUNNER_THREAD, sharesMemory } from '#host';
 import type { Heap } from './heap.js';
 import type { Message } from './protocol.js';
+import { startInline } from './worker/inline.js';
 
 /** A context's worker threads. The leader starts at once, and the helpers when a job first has work to share. */
 export class Pool {
@@ -21,7 +23,7 @@ export class Pool {
 
   start(): void {
     const index = this.#threads.length;
-    const thread = startThread(new URL('./worker/thread.js', import.meta.url), this.#onError);
+    const thread = sharesMemory ? host.startThread(RUNNER_THREAD, this.#onError) : startInline(this.#onError);
     this.#threads.push(thread);
     if (index === 0) thread.hold(this.#held);
     const post = (message: Message) => thread.post(message);
@@ -33,7 +35,7 @@ export class Pool {
   grow(): void {
     if (this.#growing || this.#threads.length === this.size) return;
     this.#growing = true;
-    nextTurn(() => {
+    host.nextTurn(() => {
       this.#growing = false;
       if (this.#threads.length === 0) return;
       this.start();
@@ -61,7 +63,7 @@ export class Pool {
   async stop(): Promise<void> {
     const threads = this.#threads;
     this.#threads = [];
-    await Promise.all(threads.map((thread) => thread.stop()));
+    await Promise.all(threads.map((thread) => thread.stop(this.#held)));
   }
 
   #tell(message: Message): void {

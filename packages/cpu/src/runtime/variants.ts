@@ -1,4 +1,5 @@
 // The compiled forms of one kernel.
+import { newId } from '@sdk/compiler/programs';
 import {
   type BackendKernel,
   CHANNEL_ORDERS,
@@ -6,11 +7,12 @@ import {
   ComputeError,
   type LaunchCommand,
   type SamplerDescription,
+  samplerBits,
   type Triple,
 } from '@sdk/core/backend';
 import type { LaunchFacts, Verdict } from '../bounds/prove.js';
 import type { Probes } from '../check/plan.js';
-import { compiler, newId } from '../compile/client.js';
+import { compiler } from '../compile/client.js';
 import { type LaunchShape, MOST_LANES } from '../variant.js';
 import { Family, type Variant } from './family.js';
 import type { Heap } from './heap.js';
@@ -30,8 +32,6 @@ export interface Machine {
   readonly probes: Probes | undefined;
 }
 
-const ADDRESSING = { none: 0, 'clamp-to-edge': 2, clamp: 4, repeat: 6, 'mirrored-repeat': 8 } as const;
-
 const isPowerOfTwo = (size: number) => (size & (size - 1)) === 0;
 
 /** Only powers of two are specialised on, so that a program of many local sizes does not compile for ever. */
@@ -42,10 +42,7 @@ export function shapeOf(
   simd: boolean,
 ): LaunchShape {
   const settings = kernel.signature.params.map(({ kind }, index) => {
-    if (kind === 'sampler') {
-      const { normalized, addressing, filter } = bindings[index] as SamplerDescription;
-      return [Number(normalized) + ADDRESSING[addressing] + (filter === 'linear' ? 0x20 : 0x10)];
-    }
+    if (kind === 'sampler') return [samplerBits(bindings[index] as SamplerDescription)];
     if (kind !== 'image') return undefined;
     const { order, type } = (bindings[index] as CpuImage).description.format;
     return [CHANNEL_ORDERS[order].code, CHANNEL_TYPES[type].code];

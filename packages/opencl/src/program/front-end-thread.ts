@@ -1,19 +1,11 @@
-import { readFileSync } from 'node:fs';
 import { compile, link, type Target } from '@sdk/compiler';
+import { host } from '@sdk/compiler/host';
 import { serve } from '@sdk/compiler/thread';
 import type { KernelSignature, SourceUnit } from '@sdk/core/backend';
 
-function readFile(path: string): string | undefined {
-  try {
-    return readFileSync(path, 'utf8');
-  } catch {
-    return undefined;
-  }
-}
-
 const frontEnd = {
   signatures: (units: readonly SourceUnit[], target: Target): readonly KernelSignature[] =>
-    link(units.map((unit) => compile(unit, target, readFile))).signatures,
+    link(units.map((unit) => compile(unit, target, host.readFile))).signatures,
 };
 
 export type FrontEnd = typeof frontEnd;

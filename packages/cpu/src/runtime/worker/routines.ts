@@ -1,12 +1,32 @@
 import { instantiateChecked } from '../../check/monitor/routine.js';
-import type { RunGroups } from '../../layout.js';
-import { COPY, FILL, type Message } from '../protocol.js';
+import { FAULT, type RunGroups } from '../../layout.js';
+import { COPY, FILL, JOB, type Message } from '../protocol.js';
 import { createMoves } from './moves.js';
 
 export interface Routine {
   readonly run: RunGroups;
   /** Milliseconds for one unit when it last ran. */
   cost: number;
+}
+
+/** Runs some units of a job on thread `index`. Returns `false` if one faulted. */
+export function runUnits(
+  view: DataView,
+  job: number,
+  index: number,
+  routine: Routine,
+  first: number,
+  count: number,
+): boolean {
+  const thread = view.getUint32(job + JOB.threadBlocks, true) + index * view.getUint32(job + JOB.threadStride, true);
+  view.setUint32(thread + FAULT.site, 0, true);
+  try {
+    routine.run(job + JOB.payload, thread, first, count);
+    return true;
+  } catch (error) {
+    if (error instanceof WebAssembly.RuntimeError) return false;
+    throw error;
+  }
 }
 
 /** What one thread can run, by the `routine` field of a job. */

@@ -1,6 +1,6 @@
-import { FAULT, PAGE } from '../../layout.js';
+import { PAGE } from '../../layout.js';
 import { CONTROL, CONTROL_BYTES, JOB, poll, RING_SIZE, STATE } from '../protocol.js';
-import type { Routine, Routines } from './routines.js';
+import { type Routine, type Routines, runUnits } from './routines.js';
 
 /** In milliseconds. */
 const TIMES = {
@@ -137,15 +137,7 @@ export class Runner {
   }
 
   #call(job: number, routine: Routine, first: number, count: number): void {
-    const view = this.#view;
-    const thread =
-      view.getUint32(job + JOB.threadBlocks, true) + this.#index * view.getUint32(job + JOB.threadStride, true);
-    view.setUint32(thread + FAULT.site, 0, true);
-    try {
-      routine.run(job + JOB.payload, thread, first, count);
-    } catch (error) {
-      if (!(error instanceof WebAssembly.RuntimeError)) throw error;
+    if (!runUnits(this.#view, job, this.#index, routine, first, count))
       Atomics.compareExchange(this.#control, CONTROL.culprit, 0, this.#index + 1);
-    }
   }
 }

@@ -1,12 +1,12 @@
 // The entry of a worker thread.
-import { onMessage } from '#host';
+import { host } from '@sdk/compiler/host';
 import type { Message } from '../protocol.js';
 import { Routines } from './routines.js';
 import { Runner } from './runner.js';
 
 let routines: Routines;
 
-onMessage<Message>((message) => {
+host.onMessage<Message>((message) => {
   if (message.kind !== 'start') return routines.receive(message);
   const { memory, index, threads, origin } = message;
   routines = new Routines(memory);

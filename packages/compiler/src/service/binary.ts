@@ -1,6 +1,6 @@
 // A program's binary is its sealed sources, as JSON. Building them is quick, and they cannot go out of date.
 import { ComputeError } from '@sdk/core/backend';
-import type { SealedUnit } from './service.js';
+import type { SealedUnit } from './units.js';
 
 export interface ProgramSources {
   readonly units: readonly SealedUnit[];
@@ -8,7 +8,6 @@ export interface ProgramSources {
   readonly flags: readonly string[];
 }
 
-const FORMAT = '@sdk/cpu program';
 const VERSION = 1;
 
 async function checksum(text: string): Promise<string> {
@@ -16,13 +15,13 @@ async function checksum(text: string): Promise<string> {
   return new Uint32Array(digest).join('-');
 }
 
-export async function encodeBinary(sources: ProgramSources): Promise<Uint8Array> {
+export async function encodeBinary(backend: string, sources: ProgramSources): Promise<Uint8Array> {
   const payload = JSON.stringify(sources);
-  const record = { format: FORMAT, version: VERSION, checksum: await checksum(payload), payload };
+  const record = { format: `${backend} program`, version: VERSION, checksum: await checksum(payload), payload };
   return new TextEncoder().encode(JSON.stringify(record));
 }
 
-export async function decodeBinary(binary: Uint8Array): Promise<ProgramSources> {
+export async function decodeBinary(backend: string, binary: Uint8Array): Promise<ProgramSources> {
   const refuse = (why: string, cause?: unknown) =>
     new ComputeError('INVALID_ARGUMENT', `The binary ${why}. Pass bytes from program.binary() on this backend.`, {
       cause,
@@ -31,9 +30,9 @@ export async function decodeBinary(binary: Uint8Array): Promise<ProgramSources> 
   try {
     record = JSON.parse(new TextDecoder().decode(binary));
   } catch (cause) {
-    throw refuse('is damaged or is not from the CPU backend', cause);
+    throw refuse(`is damaged or is not from ${backend}`, cause);
   }
-  if (record?.format !== FORMAT) throw refuse('is not from the CPU backend');
+  if (record?.format !== `${backend} program`) throw refuse(`is not from ${backend}`);
   if (record.version !== VERSION)
     throw refuse(`has format version ${record.version}, and this release reads ${VERSION}`);
   const payload = String(record.payload);

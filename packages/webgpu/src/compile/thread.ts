@@ -1,0 +1,4 @@
+import { serve } from '@sdk/compiler/thread';
+import { service } from './service.js';
+
+serve(service);
