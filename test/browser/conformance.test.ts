@@ -5,7 +5,9 @@ import { mayLack } from '../conformance/lacked.js';
 import { createSite } from './support.js';
 
 const FILTER =
-  process.env.npm_lifecycle_event === 'test:browser' ? /./ : /^(queues|events|lifetimes|ranges)\/|null-pointer|endless-loop/;
+  process.env.npm_lifecycle_event === 'test:browser'
+    ? /./
+    : /^(events|disposal|profiling|event-loop|ranges)\/|null-pointer|endless-loop/;
 
 const open = await createSite('test/browser/page', {
   'greet.cl': '#include "name.h"\nkernel void greet(void) { printf("Hello, %s\\n", NAME); }',

@@ -6,6 +6,7 @@ export { exponentOf, match } from './fold.js';
 export { splitInductions } from './inductions.js';
 export { findMerges, type Merge } from './merges.js';
 export { absoluteOf, isInBounds, isNonNegative, rangeOf, spanOf } from './ranges.js';
+export { gatherRareBranches } from './rare-branches.js';
 export { rebuild } from './rebuild.js';
 export { simplify } from './simplify.js';
 export { halvesOf, splitIntegers } from './split-integers.js';

@@ -1,6 +1,13 @@
 // Runs the commands of all a context's queues, one after another in the order submitted.
 import { host } from '@sdk/compiler/host';
-import { asComputeError, type BackendQueue, type Command, ComputeError, Fifo, type QueueListener } from '@sdk/core/backend';
+import {
+  asComputeError,
+  type BackendQueue,
+  type Command,
+  ComputeError,
+  Fifo,
+  type QueueListener,
+} from '@sdk/core/backend';
 import type { Allocation, Heap } from './heap.js';
 import { clearingJob } from './moves.js';
 import { Pool } from './pool.js';

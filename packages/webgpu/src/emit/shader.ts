@@ -2,7 +2,7 @@
 import type { FloatRules } from '@sdk/compiler';
 import type { Body, Kernel, Procedure } from '@sdk/compiler/ir';
 import { constant, forEachStatement } from '@sdk/compiler/ir';
-import { halvesOf, simplify, splitIntegers } from '@sdk/compiler/passes';
+import { gatherRareBranches, halvesOf, simplify, splitIntegers } from '@sdk/compiler/passes';
 import type { LaunchShape, Shader } from '../variant.js';
 import { type Code, lowerAccesses } from './accesses.js';
 import { planMemory } from './banks.js';
@@ -26,7 +26,8 @@ import { answerQuery } from './queries.js';
 const STRIDED_BUDGET = 1200;
 
 export function emitShader(kernel: Kernel, shape: LaunchShape, floats: FloatRules): Shader {
-  const { body } = simplify(kernel, (query, builder) => answerQuery(query, builder, shape), STRIDED_BUDGET);
+  const simplified = simplify(kernel, (query, builder) => answerQuery(query, builder, shape), STRIDED_BUDGET);
+  const body = gatherRareBranches(simplified.body);
   const procedures = findProcedures(body);
   const bodies = [body, ...procedures.map((procedure) => procedure.body)];
   const pointers = new Pointers(bodies);
