@@ -35,8 +35,8 @@ test('there are twelve example kernels', () => {
 });
 
 test.each(jobs)('$kernel agrees between the backends', async (job) => {
-  const devices = [await openDevice('opencl'), await openDevice('cpu')];
+  const devices = await Promise.all(['opencl', 'cpu', 'webgpu'].map((name) => openDevice(name)));
   const { results } = await compare(devices, job, { runs: 1, warmups: 0 });
-  expect(results.map((result) => result.error)).toEqual([undefined, undefined]);
-  expect(results[1].differences[0].relativeError).toBeLessThanOrEqual(job.tolerance);
+  expect(results.map((result) => result.error)).toEqual([undefined, undefined, undefined]);
+  for (const { differences } of results) expect(differences[0].relativeError).toBeLessThanOrEqual(job.tolerance);
 });
