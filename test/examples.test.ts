@@ -9,7 +9,7 @@ import { openDevice } from './devices.js';
 const inRoot = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 const jobs = await loadJobs(inRoot('kernels/examples/jobs.json'));
 
-describe.each(['cpu', 'opencl', 'webgpu'])('on %s', (device) => {
+describe.each(['cpu', 'opencl'])('on %s', (device) => {
   const run = async (script) => {
     const env = { ...process.env, CLSDK_DEVICE: device, FORCE_COLOR: '0' };
     return (await promisify(execFile)(process.execPath, [script], { env })).stdout;

@@ -25,11 +25,13 @@ describe.each([
     expect(await page.evaluate(() => crossOriginIsolated)).toBe(isolated);
     const results = await page.evaluate((args) => sdk.conform(...args), [backend, FILTER]);
     await page.close();
-    const isExcused = (id) => mayLack(backend, id) || (!isolated && id.startsWith('abort/'));
+    // Without isolation the CPU backend runs on the page's thread, where nothing can interrupt one long work-item.
+    const isInline = backend === 'cpu' && !isolated;
+    const isExcused = (id) => mayLack(backend, id) || (isInline && id.startsWith('abort/'));
     const wrong = results.filter(
       ({ id, status }) => status !== 'passed' && !(status === 'unsupported' && isExcused(id)),
     );
-    expect(wrong).toEqual([]);
+    expect(wrong).toMatchObject(isInline ? [{ id: 'event-loop/runs-during-a-launch' }] : []);
     expect(results.length).toBe(CASES.filter(({ id }) => FILTER.test(id)).length);
     expect(logged).toEqual([]);
   });

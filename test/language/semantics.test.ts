@@ -15,7 +15,8 @@ describe.each(DEVICE_NAMES)('%s', (device) => {
     const records = Array.from({ length: Number(count) }, (_, index) => fields.slice(3 * index, 3 * index + 3));
     const wrong = records.filter(([, actual, expected]) => actual !== expected);
     expect(wrong.map(([line, actual]) => `${lines[Number(line) - 1].trim()} gave ${actual}`)).toEqual([]);
-    expect(new Set(records.map(([line]) => line)).size).toBe(lines.filter((line) => line.includes('EXPECT(')).length);
+    const applies = (line) => line.includes('EXPECT(') && (device !== 'webgpu' || !line.includes('double2'));
+    expect(new Set(records.map(([line]) => line)).size).toBe(lines.filter(applies).length);
   });
 });
 

@@ -51,9 +51,9 @@ test.each(['', 'devices', 'run', 'compare', 'check', 'analyze', 'profile', 'tune
   },
 );
 
-test('devices lists both backends, or why one has none', async () => {
+test('devices lists every backend, or why one has none', async () => {
   const { devices } = await json('devices');
-  expect(new Set(devices.map((device) => device.backend))).toEqual(new Set(['opencl', 'cpu']));
+  expect(new Set(devices.map((device) => device.backend))).toEqual(new Set(['opencl', 'webgpu', 'cpu']));
   const { status, stdout } = await clsdk('devices', { env: { CLSDK_OPENCL_LOADER: join(folder, 'absent.so') } });
   expect([status, stdout]).toEqual([0, expect.stringMatching(/^cpu:0.*opencl: no device\n.*absent\.so/s)]);
 });

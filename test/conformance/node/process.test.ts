@@ -11,18 +11,12 @@ async function run(...args) {
 
 const scenarios = JSON.parse(await run());
 
-const LEFT_OUT = {
-  webgpu: [
-    // Dawn aborts the process if a worker ends while one of its promises is open.
-    'a busy worker can be terminated',
-    // These take SwiftShader most of a minute. Run them with `node --expose-gc scenarios.js SCENARIO webgpu`.
-    'many events leave nothing behind',
-    'forgotten buffers are freed',
-  ],
-};
+// Dawn aborts the process if a worker ends while one of its promises is open. The scenarios about memory take
+// SwiftShader minutes: run them with `node --expose-gc scenarios.js SCENARIO webgpu`.
+const NOT_ON_WEBGPU = /can be terminated|are freed|leave nothing behind/;
 
 describe.each(['cpu', 'opencl', 'webgpu'])('%s', (device) => {
-  test.for(scenarios.filter((name) => !LEFT_OUT[device]?.includes(name)))('%s', async (scenario) => {
+  test.for(scenarios.filter((name) => device !== 'webgpu' || !NOT_ON_WEBGPU.test(name)))('%s', async (scenario) => {
     const printed = scenario.startsWith('printf') ? '42 and 1.50 a,ff\n' : '';
     expect(await run(scenario, device)).toBe(`${printed}done\n`);
   });

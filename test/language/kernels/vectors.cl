@@ -33,7 +33,9 @@ kernel void test(global long *out, int one) {
   EXPECT(digits(-(v > 5)), 101);
   EXPECT(digits(-(!(v - 6) || v == 4)), 111);
   EXPECT(digits((int4)(-1, 1, INT_MIN, 0) * one ? (int4)7 : 2), 7272);
+#ifdef cl_khr_fp64
   EXPECT(sizeof((double2)one < 1.0), 16);
+#endif
   EXPECT(((uchar2)(200 * one) + (uchar)100).x, 44);
   EXPECT(((char2)(one) << (char2)(9, 7)).x, 2);
   EXPECT(((char2)(one) << (char2)(9, 7)).y, -128);
@@ -55,7 +57,9 @@ kernel void test(global long *out, int one) {
   EXPECT(digits(convert_int4(cross((float4)(one, 0, 0, 9), (float4)(0, 2, 0, 9)))), 20);
   EXPECT(rint(length((float2)(3, 4) * 0x1p100f * one) * 0x1p-100f), 5);
   EXPECT(rint(length((float2)(3, 4) * 0x1p-100f * one) * 0x1p100f), 5);
+#ifdef cl_khr_fp64
   EXPECT(rint(length((double2)(3, 4) * 0x1p1000 * one) * 0x1p-1000), 5);
+#endif
   EXPECT(rint(normalize((float2)(3, 4) * 0x1p125f * one).y * 10), 8);
   EXPECT(normalize((float2)(-INFINITY, one)).x, -1);
   EXPECT(normalize((float3)(one - 1)).x == 0, 1);

@@ -1,5 +1,5 @@
-import { ComputeError } from '@sdk/core/backend';
 import { host } from '@sdk/compiler/host';
+import { ComputeError } from '@sdk/core/backend';
 import type { Probes } from './plan.js';
 import { type CheckReport, formatSteps } from './report.js';
 
