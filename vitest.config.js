@@ -1,4 +1,7 @@
 import { defineConfig } from 'vitest/config';
+import { offerSwiftShader } from './scripts/system.js';
+
+offerSwiftShader();
 
 export default defineConfig({
   test: {

@@ -1,7 +1,7 @@
 // Runs benchmarks/<name>.js for each name given, and by default all of them.
 import { prepareAllBackends } from './prepare.js';
 import { attempt } from './shell.js';
-import { BENCHMARK_PEERS } from './system.js';
+import { BENCHMARK_PEERS, offerSwiftShader } from './system.js';
 
 const BENCHMARKS = [
   'launches',
@@ -24,6 +24,7 @@ if (unknown) {
   process.exit(2);
 }
 prepareAllBackends(BENCHMARK_PEERS);
+offerSwiftShader();
 for (const name of names) {
   if (!attempt(process.execPath, [`benchmarks/${name}.js`]).ok) process.exitCode = 1;
 }

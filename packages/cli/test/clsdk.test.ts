@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -56,6 +56,15 @@ test('devices lists every backend, or why one has none', async () => {
   expect(new Set(devices.map((device) => device.backend))).toEqual(new Set(['opencl', 'webgpu', 'cpu']));
   const { status, stdout } = await clsdk('devices', { env: { CLSDK_OPENCL_LOADER: join(folder, 'absent.so') } });
   expect([status, stdout]).toEqual([0, expect.stringMatching(/^cpu:0.*opencl: no device\n.*absent\.so/s)]);
+});
+
+// No variable hides a driver that is registered under /etc.
+const canHideVulkan = process.platform === 'linux' && !existsSync('/etc/vulkan/icd.d/nvidia_icd.json');
+
+test.runIf(canHideVulkan)('without a Vulkan driver, WebGPU says how to get one and prints nothing else', async () => {
+  const env = { VK_ADD_DRIVER_FILES: '', XDG_DATA_DIRS: folder };
+  const { stdout, stderr } = await clsdk('devices', { env });
+  expect([stdout, stderr]).toEqual([expect.stringMatching(/webgpu: no device\n.*Vulkan/s), '']);
 });
 
 describe('run', () => {

@@ -72,3 +72,14 @@ describe('on devices', () => {
     expect([agree, reference.id, results[0].error.code]).toEqual([false, devices[1].id, 'BUILD_FAILED']);
   });
 });
+
+test('a difference that comes of flushing subnormals is explained', async () => {
+  const source = 'kernel void halve(global float *x) { *x *= 0.5f; }';
+  const args = [{ buffer: 'float', length: 1, fill: Float32Array.of(2 ** -126), output: true }];
+  const devices = [await openDevice('cpu'), await openDevice('webgpu')];
+  const { agree, results } = await compare(devices, { kernel: 'halve', source, global: 1, args }, { runs: 1 });
+  expect([agree, results[1].differences[0].explanation]).toEqual([
+    false,
+    expect.stringMatching(/webgpu:0 lacks float-sub/),
+  ]);
+});
