@@ -15,8 +15,9 @@ describe.each(DEVICE_NAMES)('%s', (device) => {
     const records = Array.from({ length: Number(count) }, (_, index) => fields.slice(3 * index, 3 * index + 3));
     const wrong = records.filter(([, actual, expected]) => actual !== expected);
     expect(wrong.map(([line, actual]) => `${lines[Number(line) - 1].trim()} gave ${actual}`)).toEqual([]);
-    const applies = (line) => line.includes('EXPECT(') && (device !== 'webgpu' || !line.includes('double2'));
-    expect(new Set(records.map(([line]) => line)).size).toBe(lines.filter(applies).length);
+    // What needs `double` comes last in a file.
+    const code = device === 'webgpu' ? lines.join('\n').split('#ifdef cl_khr_fp64')[0] : lines.join('\n');
+    expect(new Set(records.map(([line]) => line)).size).toBe(code.match(/^.*EXPECT\(/gm).length);
   });
 });
 

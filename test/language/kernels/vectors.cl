@@ -33,9 +33,6 @@ kernel void test(global long *out, int one) {
   EXPECT(digits(-(v > 5)), 101);
   EXPECT(digits(-(!(v - 6) || v == 4)), 111);
   EXPECT(digits((int4)(-1, 1, INT_MIN, 0) * one ? (int4)7 : 2), 7272);
-#ifdef cl_khr_fp64
-  EXPECT(sizeof((double2)one < 1.0), 16);
-#endif
   EXPECT(((uchar2)(200 * one) + (uchar)100).x, 44);
   EXPECT(((char2)(one) << (char2)(9, 7)).x, 2);
   EXPECT(((char2)(one) << (char2)(9, 7)).y, -128);
@@ -45,7 +42,6 @@ kernel void test(global long *out, int one) {
   EXPECT(as_int((char4)(one, -2, 3, -4)), (int)0xfc03fe01);
   EXPECT(as_short4(0x8001000200030004UL * one).w, -32767);
   EXPECT(as_uint(-2.0f * one), 0xc0000000);
-  EXPECT(as_int2(1.0 * one).y, 0x3ff00000);
   EXPECT(as_float3((int4)(0x40400000 * one)).z, 3);
 
   EXPECT(digits(shuffle((int2)(3, 4), (uint4)(1, 2, 7, 0) * one)), 4343);
@@ -57,9 +53,6 @@ kernel void test(global long *out, int one) {
   EXPECT(digits(convert_int4(cross((float4)(one, 0, 0, 9), (float4)(0, 2, 0, 9)))), 20);
   EXPECT(rint(length((float2)(3, 4) * 0x1p100f * one) * 0x1p-100f), 5);
   EXPECT(rint(length((float2)(3, 4) * 0x1p-100f * one) * 0x1p100f), 5);
-#ifdef cl_khr_fp64
-  EXPECT(rint(length((double2)(3, 4) * 0x1p1000 * one) * 0x1p-1000), 5);
-#endif
   EXPECT(rint(normalize((float2)(3, 4) * 0x1p125f * one).y * 10), 8);
   EXPECT(normalize((float2)(-INFINITY, one)).x, -1);
   EXPECT(normalize((float3)(one - 1)).x == 0, 1);
@@ -67,4 +60,10 @@ kernel void test(global long *out, int one) {
   local float2 wholes;
   EXPECT(modf((float2)(1.5f, 7.25f) * one, &wholes).y * 4, 1);
   EXPECT(wholes.x * 10 + wholes.y, 17);
+
+#ifdef cl_khr_fp64
+  EXPECT(sizeof((double2)one < 1.0), 16);
+  EXPECT(as_int2(1.0 * one).y, 0x3ff00000);
+  EXPECT(rint(length((double2)(3, 4) * 0x1p1000 * one) * 0x1p-1000), 5);
+#endif
 }
