@@ -2,9 +2,9 @@ import { type Backend, type BackendPlatform, ComputeError } from '@sdk/core/back
 import { openGpu } from '#host';
 import { compiler } from './compile/client.js';
 import { describeDevice, findAdapter, openDevice } from './device.js';
-import type { Arithmetic } from './natives.js';
-import { probeArithmetic } from './probe.js';
+import { probeTraits } from './probe.js';
 import { createContext } from './runtime/context.js';
+import type { Traits } from './variant.js';
 
 export interface WebGpuOptions {
   /** A device of your own, so that kernels can share its buffers and textures. It is never destroyed for you. */
@@ -25,7 +25,7 @@ export function webgpu(options: WebGpuOptions = {}): Backend {
   async function describe(): Promise<BackendPlatform> {
     const gpu = given ? undefined : await openGpu().catch(notLoaded);
     const { info, limits } = given ? { info: given.adapterInfo, limits: given.limits } : await findAdapter(gpu);
-    let arithmetic: Arithmetic | undefined;
+    let traits: Traits | undefined;
     return {
       name: 'WebGPU',
       vendor: '@sdk/webgpu',
@@ -35,10 +35,10 @@ export function webgpu(options: WebGpuOptions = {}): Backend {
         // The compiler's thread loads while the device opens.
         compiler();
         const device = given ?? (await openDevice(gpu));
-        arithmetic ??= await probeArithmetic(device).catch((cause) => {
+        traits ??= await probeTraits(device).catch((cause) => {
           throw new ComputeError('DEVICE_LOST', `The WebGPU device does not answer: ${cause.message}`, { cause });
         });
-        return createContext({ device, owned: !given, arithmetic, onShader });
+        return createContext({ device, owned: !given, traits, onShader });
       },
     };
   }

@@ -1,4 +1,6 @@
 // The built-in functions that WGSL has, by their OpenCL names, as the expressions that give their results.
+import type { Traits } from './variant.js';
+
 type Native = (...operands: string[]) => string[];
 
 /** WGSL's `inverseSqrt` is as accurate as OpenCL asks. Its other functions are good enough only for `native_`. */
@@ -24,13 +26,7 @@ const FUSED_NATIVES: Readonly<Record<string, Native>> = {
   __exact_product: (a, b) => [`fma(${a}, ${b}, negative_zero)`, `fma(${a}, ${b}, -fma(${a}, ${b}, negative_zero))`],
 };
 
-/** What a device does where WGSL gives it a choice. */
-export interface Arithmetic {
-  readonly fuses: boolean;
-  readonly skipsNan: boolean;
-}
-
-export function nativesOf({ fuses, skipsNan }: Arithmetic): Readonly<Record<string, Native>> {
+export function nativesOf({ fuses, skipsNan }: Pick<Traits, 'fuses' | 'skipsNan'>): Readonly<Record<string, Native>> {
   return { ...NATIVES, ...(fuses && FUSED_NATIVES), ...(skipsNan && EXTREME_NATIVES) };
 }
 

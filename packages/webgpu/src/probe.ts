@@ -1,5 +1,5 @@
 import { BUFFER, MAP_READ } from './flags.js';
-import type { Arithmetic } from './natives.js';
+import type { Traits } from './variant.js';
 
 const PROBE = `@group(0) @binding(0) var<storage, read_write> x: array<f32, 5>;
 @compute @workgroup_size(1) fn main() {
@@ -8,7 +8,7 @@ const PROBE = `@group(0) @binding(0) var<storage, read_write> x: array<f32, 5>;
 /** Only a fused operation keeps the last bit of this square. */
 const INPUT = Float32Array.of(1 + 2 ** -12, -1 - 2 ** -11, Number.NaN, 1, 0);
 
-export async function probeArithmetic(device: GPUDevice): Promise<Arithmetic> {
+export async function probeTraits(device: GPUDevice): Promise<Traits> {
   const size = INPUT.byteLength;
   const module = device.createShaderModule({ code: PROBE });
   const pipeline = await device.createComputePipelineAsync({ layout: 'auto', compute: { module } });
@@ -27,5 +27,6 @@ export async function probeArithmetic(device: GPUDevice): Promise<Arithmetic> {
   await result.mapAsync(MAP_READ);
   const [fused, ...extremes] = new Float32Array(result.getMappedRange());
   for (const each of [buffer, result]) each.destroy();
-  return { fuses: fused === 2 ** -24, skipsNan: extremes.every((value) => value === 1) };
+  const losesLoads = device.adapterInfo.isFallbackAdapter;
+  return { losesLoads, fuses: fused === 2 ** -24, skipsNan: extremes.every((value) => value === 1) };
 }

@@ -39,6 +39,16 @@ export interface LaunchShape {
   readonly slots: readonly Slot[];
 }
 
+/** What a device does where WGSL gives it a choice, or in spite of WGSL. */
+export interface Traits {
+  /** `fma` rounds once. */
+  readonly fuses: boolean;
+  /** `min` and `max` of a NaN give the other operand. */
+  readonly skipsNan: boolean;
+  /** SwiftShader zeroes what a work-item loaded in its last round of a loop, if others go on. */
+  readonly losesLoads: boolean;
+}
+
 /** The launch block is binding 0. The others are these, in order. */
 export interface ShaderBinding {
   readonly source: number | 'constants' | 'print';

@@ -157,3 +157,19 @@ for (const [name, range] of Object.entries({
     );
   });
 }
+
+test('a work-item that leaves a loop early keeps what it loaded', async () => {
+  const source = `kernel void test(global int *out, global const int *next, global const int *last) {
+    int i = get_global_id(0), at = 0;
+    do at = next[at]; while (last[i] > at);
+    out[i] = at; }`;
+  const last = Int32Array.of(1, 3, 2, 4);
+  assert.deepEqual(await run(source, [new Int32Array(4), Int32Array.of(1, 2, 3, 4), last], { global: 4 }), last);
+});
+
+test('a large unsigned number becomes the nearest float', async () => {
+  const numbers = random('uint', 4096, 3);
+  const source =
+    'kernel void test(global float *out, global uint *in) { out[get_global_id(0)] = in[get_global_id(0)]; }';
+  assert.deepEqual(await run(source, [new Float32Array(4096), numbers], { global: 4096 }), Float32Array.from(numbers));
+});

@@ -13,6 +13,11 @@ const KNOWN_FAILURES = [
     reason: "Asks for a group of 2^60, to see piglit's own tester skip it",
   },
   {
+    cases: /build\/vector-data-types.cl/,
+    device: (device) => !device.features.has('fp64'),
+    reason: 'Declares double vectors without asking for the extension, and is refused',
+  },
+  {
     cases: /vstorea_half-\w+-global.* (float|double)3$/,
     device: isPocl,
     reason: 'vstorea_half3 overwrites the fourth element',

@@ -2,7 +2,7 @@
 import { forEachStatement, isAccess } from '@sdk/compiler/ir';
 import { builds, programOf } from '@sdk/compiler/units';
 import { emitShader, findProcedures } from '../emit/shader.js';
-import type { LaunchShape } from '../variant.js';
+import type { LaunchShape, Traits } from '../variant.js';
 
 const UNGROUPED_QUERIES = ['globalId', 'globalSize', 'offset', 'dimensions', 'sampler'];
 
@@ -23,9 +23,9 @@ export const service = {
     return { usesGroups, formats: program.formats };
   },
 
-  emit(id: number, name: string, shape: LaunchShape, fuses: boolean) {
+  emit(id: number, name: string, shape: LaunchShape, { fuses, losesLoads }: Traits) {
     const program = programOf(id);
     const { floats } = program;
-    return emitShader(program.lower(name), shape, { ...floats, contracts: fuses && floats.contracts });
+    return emitShader(program.lower(name), shape, { ...floats, contracts: fuses && floats.contracts }, losesLoads);
   },
 };

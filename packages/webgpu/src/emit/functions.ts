@@ -21,6 +21,8 @@ import { productsOf, spellConstant, spellFused, spellOperand, spellOperation, TY
 
 export interface Surroundings {
   readonly floats: FloatRules;
+  /** Gives each loop an exit that is never taken, so that the device must save a result as it leaves by another. */
+  readonly spareExits: boolean;
   nameOf(callee: Procedure): string;
   /** Declares the correctly rounded form of an operator, and gives its name. */
   round(operator: 'divide' | 'sqrt'): string;
@@ -246,7 +248,8 @@ export class FunctionWriter {
           this.#names.set(parameter, this.#let(carried[index]!));
       });
       // WGSL refuses a loop with no way out.
-      if (!target.left && target.passing.size === 0) this.#line('  if zero != 0u { break; }');
+      if (this.#surroundings.spareExits || (!target.left && target.passing.size === 0))
+        this.#line('  if zero != 0u { break; }');
       this.#line('}');
     }
     this.#targets.pop();

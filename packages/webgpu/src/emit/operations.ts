@@ -78,7 +78,8 @@ const INTEGER: Partial<Record<Operator, Rule>> = {
   lessEqualSigned: onSigned(infix('<=')),
   lessEqualUnsigned: infix('<='),
   signedToFloat: onSigned(call('f32')),
-  unsignedToFloat: call('f32'),
+  // Some devices round a large unsigned number twice. Halving it with a sticky bit makes it a signed one.
+  unsignedToFloat: (a) => `f32(i32((${a} >> (${a} >> 31u)) | (${a} & (${a} >> 31u)))) * select(1f, 2f, i32(${a}) < 0)`,
   bitcast: call('bitcast<f32>'),
 };
 

@@ -10,7 +10,7 @@ import { createSharing } from './sharing.js';
 import { Staging } from './staging.js';
 import { Transfers } from './transfers.js';
 
-export interface ContextOptions extends Pick<Machine, 'device' | 'arithmetic' | 'onShader'> {
+export interface ContextOptions extends Pick<Machine, 'device' | 'traits' | 'onShader'> {
   /** The device is the context's own, and ends with it. */
   readonly owned: boolean;
 }

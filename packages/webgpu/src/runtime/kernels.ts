@@ -25,7 +25,7 @@ export interface Variant {
 }
 
 export function webGpuPrograms(machine: Machine) {
-  const natives = new Set(Object.keys(nativesOf(machine.arithmetic)));
+  const natives = new Set(Object.keys(nativesOf(machine.traits)));
   return createPrograms({
     name: '@sdk/webgpu',
     target: { features: FEATURES, natives },
@@ -47,13 +47,13 @@ export class GpuKernel implements BackendKernel {
   readonly #program: number;
   readonly #variants = new Map<string, Variant>();
 
-  constructor(machine: Machine, linked: LinkedKernel, traits: Pick<GpuKernel, 'usesGroups' | 'formats'>) {
+  constructor(machine: Machine, linked: LinkedKernel, known: Pick<GpuKernel, 'usesGroups' | 'formats'>) {
     const { signature, localMemory } = linked;
     const maxWorkGroupSize = machine.limits.maxComputeInvocationsPerWorkgroup;
     this.signature = signature;
     this.limits = [{ maxWorkGroupSize, preferredWorkGroupMultiple: 32, localMemory }];
-    this.usesGroups = traits.usesGroups;
-    this.formats = traits.formats;
+    this.usesGroups = known.usesGroups;
+    this.formats = known.formats;
     this.valuesSize = layOutValues(signature.params).size;
     this.blockSize = launchBlockSize(signature.params.length, this.valuesSize);
     this.#machine = machine;
@@ -80,15 +80,9 @@ export class GpuKernel implements BackendKernel {
   }
 
   async #compile(shape: LaunchShape): Promise<Variant> {
-    const { device, limits, arithmetic, onShader } = this.#machine;
+    const { device, limits, traits, onShader } = this.#machine;
     const { name } = this.signature;
-    const { code, bindings, constants, localMemory } = await compiler()(
-      'emit',
-      this.#program,
-      name,
-      shape,
-      arithmetic.fuses,
-    );
+    const { code, bindings, constants, localMemory } = await compiler()('emit', this.#program, name, shape, traits);
     // What the caller's function throws is not this command's failure.
     if (onShader) queueMicrotask(() => onShader({ kernel: name, code }));
     if (localMemory > limits.maxComputeWorkgroupStorageSize) {

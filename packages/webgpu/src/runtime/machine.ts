@@ -1,5 +1,5 @@
 import type { WebGpuOptions } from '../index.js';
-import type { Arithmetic } from '../natives.js';
+import type { Traits } from '../variant.js';
 import type { Recorder } from './recorder.js';
 import type { Staging } from './staging.js';
 
@@ -8,7 +8,7 @@ export interface Machine extends Pick<WebGpuOptions, 'onShader'> {
   readonly device: GPUDevice;
   /** `device.limits`, which Dawn builds anew for each use. */
   readonly limits: GPUSupportedLimits;
-  readonly arithmetic: Arithmetic;
+  readonly traits: Traits;
   readonly recorder: Recorder;
   readonly staging: Staging;
 }
