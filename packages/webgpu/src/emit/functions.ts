@@ -21,7 +21,7 @@ import { productsOf, spellConstant, spellFused, spellOperand, spellOperation, TY
 
 export interface Surroundings {
   readonly floats: FloatRules;
-  /** Gives each loop an exit that is never taken, so that the device must save a result as it leaves by another. */
+  /** Opens each loop with an exit that is never taken. No later code can then use its values but as saved results. */
   readonly spareExits: boolean;
   nameOf(callee: Procedure): string;
   /** Declares the correctly rounded form of an operator, and gives its name. */
@@ -50,6 +50,8 @@ const ATOMICS: Partial<Record<AtomicOperator, string>> = {
   maxUnsigned: 'atomicMax',
   exchange: 'atomicExchange',
 };
+
+const SPARE_EXIT = '  if zero != 0u { break; }';
 
 export class FunctionWriter {
   readonly lines: string[] = [];
@@ -243,13 +245,13 @@ export class FunctionWriter {
       for (const [index, value] of construct.initial.entries())
         this.#line(`var ${carried[index]} = ${this.spell(value)};`);
       this.#line('loop {');
+      if (this.#surroundings.spareExits) this.#line(SPARE_EXIT);
       this.#nested(construct.body, carried, () => {
         for (const [index, parameter] of construct.parameters.entries())
           this.#names.set(parameter, this.#let(carried[index]!));
       });
       // WGSL refuses a loop with no way out.
-      if (this.#surroundings.spareExits || (!target.left && target.passing.size === 0))
-        this.#line('  if zero != 0u { break; }');
+      if (!target.left && target.passing.size === 0) this.#line(SPARE_EXIT);
       this.#line('}');
     }
     this.#targets.pop();
