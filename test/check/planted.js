@@ -45,6 +45,10 @@ const BY_KIND = {
   },
   race: {
     'missing barrier': ['tile', 'tile[l] = i; //!\nPICK(, SYNC);\nout[i] = tile[15 - l]; //!'],
+    'missing barrier before a branch': [
+      'tile',
+      'tile[l] = i; //!\nPICK(, SYNC);\nif (tile[15 - l] > 3) out[i] = 1; //!',
+    ],
     'missing barrier before reuse': [
       'tile',
       'tile[l] = i; SYNC;\nint v = tile[15 - l]; //!\nPICK(, SYNC);\ntile[l] = v; //!\nSYNC; out[i] = tile[0];',
@@ -113,6 +117,10 @@ const BY_KIND = {
     accumulator: ['sum', 'int sum PICK(, = 0); //!\nfor (int k = 0; k < n; k++) sum += in[k];\nout[i] = sum; //!'],
     'set on one path': ['v', 'int v; //!\nif (in[i] != PICK(5, -1)) v = in[i];\nout[i] = v; //!'],
     'decides a branch': ['tile', 'PICK(, tile[l] = i); SYNC;\nif (tile[l] > 3) out[i] = 1; //!'],
+    'keeps a loop going': [
+      'tile',
+      'PICK(, tile[l] = 1); SYNC;\nfor (int k = 0; k < 2; k += tile[l] & 1) out[i]++; //!',
+    ],
     'makes an address': ['tile', 'PICK(, tile[l] = i); SYNC;\nout[i] = in[tile[l] & 63]; //!'],
     'field of a struct': [
       'r',

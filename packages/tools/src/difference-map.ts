@@ -1,5 +1,5 @@
 // Where in an array two devices differ, as a small picture.
-import { distance } from './difference.js';
+import { distance, finiteMagnitude } from './difference.js';
 import type { BufferArgument, Job } from './job.js';
 
 export interface DifferenceMap {
@@ -10,6 +10,8 @@ export interface DifferenceMap {
   readonly cell: readonly [across: number, down: number];
   readonly width: number;
   readonly height: number;
+  /** The largest finite magnitude in the reference. */
+  readonly scale: number;
   /** The largest absolute difference in each cell, row by row. */
   readonly errors: readonly number[];
 }
@@ -35,11 +37,13 @@ export function mapDifferences(
   const cell = [Math.ceil(rowLength / MOST_CELLS), Math.ceil(rows / MOST_CELLS)] as const;
   const [width, height] = [Math.ceil(rowLength / cell[0]), Math.ceil(rows / cell[1])];
   const errors = new Float64Array(width * height);
+  let scale = 0;
   for (let index = 0; index < expected.length; index++) {
+    scale = Math.max(scale, finiteMagnitude(expected[index]!));
     const error = distance(expected[index]!, actual[index]!);
     if (error === 0) continue;
     const at = Math.floor(index / rowLength / cell[1]) * width + Math.floor((index % rowLength) / cell[0]);
     errors[at] = Math.max(errors[at]!, error);
   }
-  return { rowLength, rows, cell, width, height, errors: [...errors] };
+  return { rowLength, rows, cell, width, height, scale, errors: [...errors] };
 }

@@ -51,7 +51,7 @@ export function distance(a: number | bigint, b: number | bigint): number {
   return Number.isNaN(difference) ? Infinity : Math.abs(difference);
 }
 
-function finiteMagnitude(value: number | bigint): number {
+export function finiteMagnitude(value: number | bigint): number {
   const magnitude = Math.abs(Number(value));
   return magnitude < Infinity ? magnitude : 0;
 }

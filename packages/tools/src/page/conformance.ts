@@ -47,7 +47,7 @@ export function conformanceMatrix(columns: readonly ConformanceColumn[]): Markup
     ({ feature, cells }) =>
       html`<tr><th>${feature}</th>${cells.map(({ text, grade }) => html`<td class="${grade}">${text}</td>`)}</tr>\n`,
   );
-  return html`<div class="wide"><table><thead><tr><th>Feature</th>${columns.map(({ device }) => html`<th>${device.id}</th>`)}</tr></thead>
+  return html`<div class="wide"><table class="matrix"><thead><tr><th>Feature</th>${columns.map(({ device }) => html`<th>${device.id}</th>`)}</tr></thead>
 <tbody>${body}</tbody></table></div>
 <p>${faults.length > 0 && 'Cases that went wrong:'}</p>
 ${faults.map(({ title, message }) => html`<details><summary>${title}</summary><pre>${message}</pre></details>\n`)}`;

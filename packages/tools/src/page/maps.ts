@@ -2,19 +2,24 @@ import type { Comparison } from '../compare.js';
 import type { DifferenceMap } from '../difference-map.js';
 import { html, type Markup } from './html.js';
 
-/** From a thousandth of the largest difference or less, by tens, up to it. The last is for a NaN or an infinity. */
-const SHADES = ['#fde3a7', '#fdae61', '#e8562a', '#a50f15', '#7b2cbf'];
+/** By a difference's share of the output's largest value, so that rounding looks faint and a wrong result does not. */
+const SHADES = [
+  { most: 1e-6, color: '#fdeec4', label: 'to 10⁻⁶' },
+  { most: 1e-4, color: '#fdc575', label: 'to 10⁻⁴' },
+  { most: 1e-2, color: '#ee7435', label: 'to 10⁻²' },
+  { most: Number.MAX_VALUE, color: '#b3151b', label: 'more' },
+  { most: Infinity, color: '#7b2cbf', label: 'NaN or infinite' },
+];
 
-function draw({ width, height, errors }: DifferenceMap): Markup {
-  const largest = Math.max(...errors.filter(Number.isFinite));
+function draw({ width, height, scale, errors }: DifferenceMap): Markup {
   const paths = SHADES.map(() => '');
   for (const [at, error] of errors.entries()) {
     if (error === 0) continue;
-    const shade = error === Infinity ? 4 : Math.max(0, 3 + Math.ceil(Math.log10(error / largest)));
-    paths[shade] += `M${at % width} ${Math.floor(at / width)}h1v1h-1z`;
+    const share = error === Infinity ? error : Math.min(1, error / scale);
+    paths[SHADES.findIndex(({ most }) => share <= most)] += `M${at % width} ${Math.floor(at / width)}h1v1h-1z`;
   }
   return html`<svg viewBox="0 0 ${width} ${height}" preserveAspectRatio="none" shape-rendering="crispEdges" role="img" aria-label="Where the outputs differ">${paths.map(
-    (path, shade) => path !== '' && html`<path fill="${SHADES[shade]}" d="${path}"/>`,
+    (path, shade) => path !== '' && html`<path fill="${SHADES[shade]!.color}" d="${path}"/>`,
   )}</svg>`;
 }
 
@@ -33,8 +38,7 @@ ${map && `Drawn as ${map.rows} rows of ${map.rowLength}.`}`;
     ),
   );
   if (figures.length === 0) return html`<p>No output differs between the devices that ran.</p>`;
-  const labels = ['under 0.1%', 'to 1%', 'to 10%', 'to all of the largest difference', 'NaN or infinite'];
-  return html`<p>Each cell shows the largest difference among its elements, and is blank where they are equal:
-${SHADES.map((shade, index) => html`<span class="swatch" style="background: ${shade}"></span>${labels[index]} `)}</p>
+  return html`<p>A cell is blank where its elements are equal. Otherwise it shows their largest difference, as a share of the output's largest value:<br>
+${SHADES.map(({ color, label }) => html`<span class="label"><span class="swatch" style="background: ${color}"></span>${label}</span>&emsp;`)}</p>
 <div class="maps">${figures.sort((a, b) => Number(a.within) - Number(b.within)).map(({ figure }) => figure)}</div>`;
 }

@@ -4,7 +4,7 @@ import { figure, html, type Markup } from './html.js';
 import { colorOf } from './style.js';
 
 export const swatch = (devices: readonly Device[], device: Device) =>
-  html`<span class="swatch" style="background: ${colorOf(devices.indexOf(device))}"></span>${device.id}`;
+  html`<span class="label"><span class="swatch" style="background: ${colorOf(devices.indexOf(device))}"></span>${device.id}</span>`;
 
 export function speedChart(devices: readonly Device[], comparisons: readonly Comparison[]): Markup {
   const groups = comparisons.map(({ kernel, results, reference }) => {

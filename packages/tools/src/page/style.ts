@@ -19,6 +19,8 @@ tbody + tbody { border-top: 1px solid var(--rule); }
 .wide { overflow-x: auto; }
 .wide table { width: 100%; overflow-wrap: normal; }
 .number { text-align: right; }
+.label { white-space: nowrap; }
+.matrix { table-layout: fixed; }
 .chart { width: 36%; min-width: 10rem; }
 .bar { height: .9rem; min-width: 2px; border-radius: 0 3px 3px 0; }
 .swatch { display: inline-block; width: .8em; height: .8em; margin-right: .4em; border-radius: 2px; }

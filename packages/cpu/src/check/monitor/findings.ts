@@ -31,7 +31,8 @@ export class Findings {
   readonly #found = new Map<string, Finding>();
   /** The sites that race. What they read may be uninitialised only because of that. */
   readonly #racing = new Set<number>();
-  readonly #origins = new Map<Finding | undefined, number>();
+  readonly #origins = new Map<Finding, number>();
+  #derailed = false;
 
   constructor(sites: readonly CheckSite[], range: Range) {
     this.#sites = sites;
@@ -40,6 +41,11 @@ export class Findings {
 
   list(): Finding[] {
     return [...this.#found.values()].filter((finding) => !this.#racing.has(this.#origins.get(finding) ?? 0));
+  }
+
+  /** From here on the kernel follows garbage, so all that counts is a race that explains it. */
+  derail(): void {
+    this.#derailed = true;
   }
 
   idOf({ group, item }: Visit): number[] {
@@ -132,7 +138,7 @@ export class Findings {
         other: { visit: source, text: note, involved: false },
       };
     });
-    this.#origins.set(finding, originSite);
+    if (finding) this.#origins.set(finding, originSite);
   }
 
   /** Two work-items of a work-group stopped differently. Site 0 is the kernel's end. */
@@ -177,7 +183,9 @@ export class Findings {
       key += ` ${this.#site(site).at.line}:${this.#site(site).at.column}:${this.#site(site).at.file}`;
     const known = this.#found.get(key);
     if (known) known.count++;
-    if (known || this.#found.size === MOST_FINDINGS) return known;
+    const counts =
+      !this.#derailed || (kind === 'race' && [...this.#origins.values()].some((site) => sites.includes(site)));
+    if (known || !counts || this.#found.size === MOST_FINDINGS) return known;
     const { visit, text, other, ...element } = describe();
     const diagnostics = [this.#diagnostic('error', visit, `${kind}: ${this.#who(visit)} ${text}.`)];
     if (other?.visit.site) diagnostics.push(this.#diagnostic('note', other.visit, `${other.text}.`));

@@ -13,6 +13,12 @@ export const HALT = Symbol('halt');
 /** The taint of a byte that nothing has written. Reading it makes a taint that tells where. */
 const NEVER_SET = -1;
 
+/**
+ * After an uninitialised value has steered a work-item, the work-group goes on to its next barrier, in case another
+ * work-item sets that memory and the true fault is a race. It follows garbage meanwhile, perhaps round an endless loop.
+ */
+const MOST_MISUSES = 100_000;
+
 /** The fields that every access reads, in one shape. */
 interface Accessor extends Pick<AccessSite, 'bytes' | 'align' | 'asynchronous'> {
   readonly spaceCode: number;
@@ -55,6 +61,7 @@ export class Monitor implements Hooks {
   #copies = 0;
   #copySite = 0;
   #unawaitedCopy = 0;
+  #misuses = 0;
   /** The write that the latest store races with, unless it changes nothing. */
   #rivalWrite = 0;
   /** The components of the value that is being logged. */
@@ -102,6 +109,10 @@ export class Monitor implements Hooks {
   stop(site: number, path: number): void {
     if (this.#traced && site > 0) this.#log(site, 'waits at the barrier');
     if (site === 0 && this.#unawaitedCopy > 0) this.#findings.unawaitedCopy(this.#visit(this.#unawaitedCopy));
+    if (this.#misuses > 0) {
+      if (this.#item === this.#groupSize - 1) throw HALT;
+      return;
+    }
     const first = this.#first;
     if (this.#item === 0) {
       this.#first = { site, path, copies: this.#copies, copySite: this.#copySite };
@@ -195,8 +206,8 @@ export class Monitor implements Hooks {
 
   misuse(site: number, taint: number): void {
     this.#findings.uninitialised(this.#visit(site), this.#originOf(taint));
-    // Going on would follow whatever the memory happens to hold, perhaps for ever.
-    throw HALT;
+    this.#findings.derail();
+    if (++this.#misuses > MOST_MISUSES) throw HALT;
   }
 
   unset(_site: number, root: number): void {
