@@ -17,10 +17,14 @@ const LOCAL = { host: '127.0.0.1', port: 0 };
 export async function createSite(folder, publicFiles = {}) {
   const root = mkdtempSync(join(tmpdir(), 'sdk-site-'));
   cpSync(inRoot(folder), root, { recursive: true });
-  for (const name of ['core', 'compiler', 'cpu', 'webgpu', 'conformance']) {
+  for (const name of ['core', 'compiler', 'cpu', 'webgpu', 'conformance', 'tools', 'tuning']) {
     for (const part of ['package.json', 'dist'])
       cpSync(inRoot(`packages/${name}/${part}`), join(root, 'node_modules/@sdk', name, part), { recursive: true });
   }
+  cpSync(inRoot('packages/tuning/node_modules/idb-keyval'), join(root, 'node_modules/idb-keyval'), {
+    recursive: true,
+    dereference: true,
+  });
   mkdirSync(join(root, 'public'));
   for (const [name, text] of Object.entries(publicFiles)) writeFileSync(join(root, 'public', name), text);
   const config = { root, configFile: false, logLevel: 'error' };

@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { generateTypes, watchTypes, writeTypes } from '@sdk/tools';
 import { afterAll, expect, test, vi } from 'vitest';
+import { TOOL_DEVICES } from '../devices.js';
 
 const inRoot = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 // Inside the workspace, so that imports resolve.
@@ -19,11 +20,13 @@ function write(path, text) {
 }
 const node = (...args) => promisify(execFile)(process.execPath, args, { cwd: folder }).catch((error) => error);
 
-const PROGRAM = `import { createContext, getDevices, local } from '@sdk/core';
+const PROGRAM = `import { createContext, local, selectDevice } from '@sdk/core';
 import { cpu } from '@sdk/cpu';
+import { opencl } from '@sdk/opencl';
+import { webgpu } from '@sdk/webgpu';
 import { Body, build } from './main.cl.js';
 
-const context = await createContext((await getDevices([cpu()]))[0]!);
+const context = await createContext(await selectDevice([cpu, opencl, webgpu].filter(({ name }) => name === process.argv[2]).map((open) => open())));
 const queue = context.createQueue();
 const program = await build(context);
 const [scale, move] = [program.kernel('scale'), program.kernel('move')];
@@ -93,7 +96,8 @@ test('mistakes are compile errors, and the module runs without its files', async
   const compilerOptions = { rootDir: '.', noUnusedLocals: true };
   write('tsconfig.json', JSON.stringify({ extends: inRoot('tsconfig.base.json'), compilerOptions, include: ['*.ts'] }));
   expect(await node(inRoot('node_modules/typescript/bin/tsc'), '-p', '.')).toEqual({ stdout: '', stderr: '' });
-  expect(await node('dist/program.js')).toEqual({ stdout: '[300,600,[0,3,0]]\n', stderr: '' });
+  for (const backend of TOOL_DEVICES)
+    expect(await node('dist/program.js', backend)).toMatchObject({ stdout: '[300,600,[0,3,0]]\n' });
 });
 
 test("it never overwrites the user's own file, and refuses what it cannot carry", async () => {

@@ -26,13 +26,13 @@ function draw({ width, height, scale, errors }: DifferenceMap): Markup {
 export function differenceMaps(comparisons: readonly Comparison[]): Markup {
   const figures = comparisons.flatMap(({ kernel, results, reference, tolerance }) =>
     results.flatMap((result) =>
-      (result.error ? [] : result.differences).flatMap(({ name, map, count, relativeError, worst }) => {
+      (result.error ? [] : result.differences).flatMap(({ name, map, count, relativeError, worst, explanation }) => {
         if (!worst) return [];
         const within = relativeError <= tolerance;
         const caption = html`<b>${kernel}: ${name}</b> on ${result.device.id}, against ${reference?.id}.
 <span class="${within ? 'good' : 'bad'}">Error ${relativeError.toExponential(1)}, ${within ? 'within' : 'over'} ${tolerance}.</span>
 ${count} elements differ, most at ${name}[${worst.index}]: ${String(worst.actual)}, not ${String(worst.expected)}.
-${map && `Drawn as ${map.rows} rows of ${map.rowLength}.`}`;
+${explanation} ${map && `Drawn as ${map.rows} rows of ${map.rowLength}.`}`;
         return [{ within, figure: html`<figure>${map && draw(map)}<figcaption>${caption}</figcaption></figure>\n` }];
       }),
     ),

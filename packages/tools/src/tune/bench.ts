@@ -45,10 +45,10 @@ export class Bench {
     return (await this.#run(point, signal)).milliseconds;
   }
 
-  /** Runs it once, and gives what it wrote. */
-  async outputs(point: Point, signal: AbortSignal | undefined): Promise<Map<string, Numbers>> {
-    const { kernel, args } = await this.#run(point, signal);
-    return this.#workspace.outputs(this.#queue, kernel, args);
+  /** Runs it once, and also gives what it wrote. */
+  async inspect(point: Point, signal: AbortSignal | undefined) {
+    const { kernel, args, milliseconds } = await this.#run(point, signal);
+    return { milliseconds, outputs: await this.#workspace.outputs(this.#queue, kernel, args) };
   }
 
   /** Says how the outputs are wrong, if they are. */

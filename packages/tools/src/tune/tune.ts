@@ -1,6 +1,6 @@
 import { ComputeError, type Queue } from '@sdk/core';
 import { openTuningStore, type TuningKey, type TuningStore } from '@sdk/tuning';
-import { median } from '../statistics.js';
+import { median, sum } from '../statistics.js';
 import { Bench, type Workload } from './bench.js';
 import { type Candidate, listCandidates, type Point, type SearchSpace, takeNext } from './space.js';
 import { keyOf, type TunedSettings } from './stored.js';
@@ -42,6 +42,8 @@ export interface TuneResult {
 /** A candidate's timed runs, unless the first two show it to be this many times slower than the best. */
 const RUNS = 5;
 const HOPELESS = 2;
+/** A slow candidate gets fewer runs, to leave the others their share of the budget. */
+const MOST_SHARE = 0.03;
 /** The fastest few race again at the end, taking turns, since the winner of a noisy search is often just lucky. */
 const FINAL = { entrants: 3, rounds: 7, share: 0.15 };
 const LONGEST_TIMER = 2 ** 31 - 1;
@@ -92,6 +94,7 @@ async function search(bench: Bench, points: readonly Point[], options: TuneOptio
   const { budget, signal, onProgress } = options;
   const started = performance.now();
   const spent = () => (performance.now() - started) / budget;
+  const isCostly = (times: readonly number[]) => sum(times) > MOST_SHARE * budget;
   const deadline = AbortSignal.any([
     AbortSignal.timeout(Math.min(Math.ceil(budget), LONGEST_TIMER)),
     ...(signal ? [signal] : []),
@@ -119,15 +122,17 @@ async function search(bench: Bench, points: readonly Point[], options: TuneOptio
       status: 'failed',
       reason: code === 'ABORTED' ? 'The budget ran out.' : message,
     });
-    const outputs = await bench.outputs(point, stop).catch(tolerate);
-    if (outputs instanceof ComputeError) return failure(outputs);
-    const reason = bench.judge(outputs);
+    const first = await bench.inspect(point, stop).catch(tolerate);
+    if (first instanceof ComputeError) return failure(first);
+    const reason = bench.judge(first.outputs);
     if (reason) {
       checkBaseline(outcomes.find((outcome) => 'point' in outcome)?.point, point, reason, options);
       return { defines, local, status: 'wrong', reason };
     }
-    const times: number[] = [];
-    while (times.length < RUNS && !(best && times.length >= 2 && Math.min(...times) > HOPELESS * median(best.times))) {
+    // The first run warms up, unless it took too long for that to matter.
+    const times = isCostly([first.milliseconds]) ? [first.milliseconds] : [];
+    const isHopeless = () => best && times.length >= 2 && Math.min(...times) > HOPELESS * median(best.times);
+    while (times.length < RUNS && !isHopeless() && !isCostly(times)) {
       const time = await bench.time(point, stop).catch(tolerate);
       if (time instanceof ComputeError) return failure(time);
       times.push(time);
@@ -159,7 +164,8 @@ async function search(bench: Bench, points: readonly Point[], options: TuneOptio
       : firstError;
   }
 
-  const finalists = entrants.slice(0, FINAL.entrants);
+  const rivals = entrants.filter(({ times }) => median(times) <= HOPELESS * median(entrants[0]!.times));
+  const finalists = rivals.slice(0, FINAL.entrants);
   for (let round = 0; round < FINAL.rounds && finalists.length > 1 && spent() < 1; round++)
     for (const { point, times } of finalists) {
       const time = await bench.time(point, deadline).catch(tolerate);
