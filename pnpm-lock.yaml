@@ -145,6 +145,10 @@ importers:
       '@sdk/core':
         specifier: workspace:*
         version: link:../core
+    devDependencies:
+      rolldown:
+        specifier: ^1.6.0
+        version: 1.6.0
 
   packages/library:
     dependencies:

@@ -8,7 +8,7 @@ import { createProgram, type FloatRules, type Program } from './link/program.js'
 import { parseFlags } from './options.js';
 import { parse } from './parse/parser.js';
 import { preprocess } from './preprocess/preprocessor.js';
-import type { ReadFile, Target } from './target.js';
+import type { ReadFile, Substitutes, Target } from './target.js';
 
 export { LIMITS } from './limits.js';
 export type { PrintFormat } from './printf/format.js';
@@ -42,7 +42,7 @@ export function compile(unit: SourceUnit, target: Target, readFile: ReadFile): C
 export function link(
   units: readonly CompiledUnit[],
   flags: readonly string[] = [],
-  natives?: Target['natives'],
+  substitutes: Substitutes = {},
 ): Program {
   parseFlags(flags);
   const log = units.flatMap((unit) => unit.log || []).join('\n');
@@ -54,7 +54,7 @@ export function link(
     createProgram(
       units.map(({ checked }) => checked),
       { log, floats },
-      natives,
+      substitutes,
     ),
   );
 }

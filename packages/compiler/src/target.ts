@@ -9,7 +9,12 @@ export interface Target {
   readonly version?: number;
   /** Built-in functions of `float`s that the device does better than the library. */
   readonly natives?: ReadonlySet<string>;
+  /** The backend takes the `multiplyAdd` operator, which `fma` and `mad` then become. */
+  readonly fuses?: boolean;
 }
+
+/** What takes the place of built-in functions when a program is linked. */
+export type Substitutes = Pick<Target, 'natives' | 'fuses'>;
 
 /** Gives the text of a file, or `undefined` if there is none. */
 export type ReadFile = (path: string) => string | undefined;

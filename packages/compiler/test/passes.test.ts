@@ -1,9 +1,10 @@
+import { link } from '@sdk/compiler';
 import { applyToRanges } from '@sdk/compiler/intervals';
 import { constant, evaluate, forEachStatement, OPERATORS, verifyKernel } from '@sdk/compiler/ir';
 import { analyzeUniformity, simplify } from '@sdk/compiler/passes';
 import { expect, test } from 'vitest';
 import { createRandom } from '../../../test/random-programs/generator/random.js';
-import { build, inKernel } from './build.js';
+import { build, compileText, inKernel } from './build.js';
 
 function simplified(body) {
   const kernel = simplify(build(inKernel(body)).lower('k'));
@@ -75,4 +76,14 @@ test('a value is varying if it depends on an id, or on when a work-item left a l
     false,
     true,
   ]);
+});
+
+test('for a target that fuses, fma and mad are one operation each, and a * b + c stays two', () => {
+  const source =
+    'kernel void k(global float2 *f, global double *d) { f[0] = fma(f[1], f[2], f[3]); d[0] = mad(d[1], d[2], d[3]) * d[4] + d[5]; }';
+  const operators = [];
+  forEachStatement(simplify(link([compileText(source)], [], { fuses: true }).lower('k')).body, ({ operator }) => {
+    if (operator) operators.push(operator);
+  });
+  expect(operators).toEqual(['multiplyAdd', 'multiplyAdd', 'multiplyAdd', 'multiply', 'add']);
 });

@@ -34,6 +34,8 @@ export const OPERATORS = {
   subtract: binary(NUMBER),
   multiply: symmetric(NUMBER),
   divide: binary(FLOAT),
+  /** `a * b + c`, rounded once. Only a target that `fuses` meets it, and it is never evaluated at compile time. */
+  multiplyAdd: { arity: 3, operands: FLOAT, result: 'same' },
   /** A divisor of 0, or of -1 under the most negative dividend, is taken as 1. */
   divideSigned: binary(INTEGER),
   divideUnsigned: binary(INTEGER),

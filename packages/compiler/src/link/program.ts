@@ -2,12 +2,12 @@ import { ComputeError, type KernelSignature } from '@sdk/core/backend';
 import type { CheckedUnit, FunctionSymbol, VariableSymbol } from '../check/tree.js';
 import { roundUp, sizeOf } from '../check/types.js';
 import { Reporter, withinStack } from '../diagnostics.js';
-import type { Kernel, MemoryObject, Procedure } from '../ir/index.js';
+import type { Kernel, MemoryObject, Operation, Procedure } from '../ir/index.js';
 import { constantObject } from '../lower/constants.js';
 import { type Linkage, variableObject } from '../lower/frame.js';
 import { lowerKernel, lowerProcedure } from '../lower/functions.js';
 import { PRINT_BUFFER_SIZE, type PrintFormat } from '../printf/format.js';
-import type { Target } from '../target.js';
+import type { Substitutes } from '../target.js';
 import { type Resolution, resolve } from './resolve.js';
 
 /** How far a backend may depart from the IR's exact arithmetic. */
@@ -37,11 +37,11 @@ export interface Program {
 export function createProgram(
   units: readonly CheckedUnit[],
   { log, floats }: Pick<Program, 'log' | 'floats'>,
-  natives: Target['natives'],
+  substitutes: Substitutes,
 ): Program {
   const resolution = resolve(units, new Reporter('hide'));
   const formats = units.flatMap((unit) => unit.formats);
-  const linkage = createLinkage(resolution, formats, natives);
+  const linkage = createLinkage(resolution, formats, substitutes);
   const kernels = new Map<string, { symbol: FunctionSymbol; signature: KernelSignature; lowered?: Kernel }>();
   for (const unit of units)
     for (const [symbol, signature] of unit.kernels) kernels.set(symbol.name, { symbol, signature });
@@ -76,14 +76,14 @@ export function createProgram(
       kernel.lowered ??= lowerIn(linkage, name);
       return kernel.lowered;
     },
-    lowerWithNotes: (name) => lowerIn(createLinkage(resolution, formats, natives, true), name),
+    lowerWithNotes: (name) => lowerIn(createLinkage(resolution, formats, substitutes, true), name),
   };
 }
 
 function createLinkage(
   { functionOf, variableOf }: Resolution,
   formats: readonly PrintFormat[],
-  natives: Target['natives'],
+  substitutes: Substitutes,
   notes = false,
 ): Linkage {
   const objects = new Map<VariableSymbol, MemoryObject>();
@@ -105,12 +105,22 @@ function createLinkage(
       const symbol = functionOf(declared);
       if (!procedures.has(symbol)) {
         const procedure = lowerProcedure(symbol, symbol.definition!(), linkage);
-        const native = symbol.origin === 'library' && natives?.has(symbol.name) && procedure.returns[0] === 'f32';
-        procedures.set(symbol, native ? { ...procedure, cold: true, native } : procedure);
+        procedures.set(
+          symbol,
+          symbol.origin === 'library' ? substitute(symbol.name, procedure, substitutes) : procedure,
+        );
       }
       return procedures.get(symbol)!;
     },
     printing: (format) => ({ object: print, number: numbers.get(format)! }),
   };
   return linkage;
+}
+
+function substitute(name: string, procedure: Procedure, { natives, fuses }: Substitutes): Procedure {
+  const type = procedure.returns[0]!;
+  if (natives?.has(name) && type === 'f32') return { ...procedure, cold: true, native: true };
+  if (!fuses || (name !== 'fma' && name !== 'mad')) return procedure;
+  const fused: Operation = { kind: 'operation', type, operator: 'multiplyAdd', operands: procedure.parameters };
+  return { ...procedure, body: { statements: [fused], yields: [fused] } };
 }

@@ -61,6 +61,7 @@ export class Builder {
   }
 
   operation(operator: Operator, type: ValueType, ...operands: Value[]): Value {
+    if (operator === 'multiplyAdd') return this.instruction(operator, { kind: 'operation', type, operator, operands });
     if (operands.every((operand) => operand.kind === 'constant')) return this.leaf(evaluate(operator, type, operands));
     if ('commutative' in OPERATORS[operator] && this.#rank(operands[0]!) < this.#rank(operands[1]!)) operands.reverse();
     const simpler = fold(this, operator, type, operands) ?? narrow(this, operator, type, operands);

@@ -18,7 +18,7 @@ export function roundsToUnroll(loop: Loop): number | undefined {
 
   const compute = (value: Value, depth = CONDITION_DEPTH): Constant | undefined => {
     if (parameters.has(value)) return parameters.get(value);
-    if (value.kind !== 'operation' || depth === 0) return known(value);
+    if (value.kind !== 'operation' || value.operator === 'multiplyAdd' || depth === 0) return known(value);
     const operands: Constant[] = [];
     for (const operand of value.operands) {
       const computed = compute(operand, depth - 1);

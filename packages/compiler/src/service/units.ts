@@ -24,11 +24,11 @@ export const builds = {
     return { log: compiled.log, files: Object.fromEntries(compiled.files) };
   },
 
-  link(id: number, { natives }: Target, unitIds: readonly number[], flags: readonly string[]) {
+  link(id: number, target: Target, unitIds: readonly number[], flags: readonly string[]) {
     const program = link(
       unitIds.map((each) => units.get(each)!),
       flags,
-      natives,
+      target,
     );
     const kernels = program.signatures.map((signature) => ({
       signature,

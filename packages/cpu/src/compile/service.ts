@@ -6,9 +6,13 @@ import { emitChecked } from '../check/emit.js';
 import type { Probes } from '../check/plan.js';
 import { emitKernel } from '../emit/kernel.js';
 import type { LaunchShape } from '../variant.js';
+import { engineFuses } from '../wasm/fusing.js';
 
 export const service = {
   ...builds,
+
+  link: (...[id, target, ...rest]: Parameters<typeof builds.link>) =>
+    builds.link(id, { ...target, fuses: engineFuses() }, ...rest),
 
   /** The code relies on the given claims, or on all that hold in the given launch. */
   emit(id: number, name: string, shape: LaunchShape, basis: Verdict | LaunchFacts | undefined, probes?: Probes) {

@@ -1,5 +1,6 @@
 import type { Constant, Operation, Operator } from '@sdk/compiler/ir';
-import { type Expression, i32, i64, op, select, typed } from '../wasm/expression.js';
+import { type Expression, i32, i64, immediate, op, select, typed } from '../wasm/expression.js';
+import { shapeName } from './gang.js';
 
 /** The operators that are one instruction of the same name on scalars and on vectors. */
 export const INSTRUCTIONS: Partial<Record<Operator, string>> = {
@@ -51,6 +52,11 @@ export function scalarOperation(operation: Operation, operands: readonly Express
     case 'remainderSigned':
     case 'remainderUnsigned':
       return typed(`${operator.slice(0, 3)}_${sign}`, a, safeDivisor(operation, a, b));
+    case 'multiplyAdd': {
+      const shape = shapeName(type);
+      const fused = op(`${shape}.relaxed_madd`, ...operands.map((operand) => op(`${shape}.splat`, operand)));
+      return immediate(`${shape}.extract_lane`, [0], fused);
+    }
     case 'not':
       return typed('xor', a, type === 'bool' ? 1 : -1);
     case 'countLeadingZeros':

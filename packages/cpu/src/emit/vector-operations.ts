@@ -108,6 +108,8 @@ function withInstructions(gang: Gang, operation: Operation, source: Operands): r
       return each((a, b) =>
         op('v128.bitselect', a!, b!, compareWide(gang, `${operator.startsWith('min') ? 'lt' : 'gt'}_${sign}`, a!, b!)),
       );
+    case 'multiplyAdd':
+      return apply(`${shape}.relaxed_madd`);
     case 'min':
     case 'max':
       return apply(`${shape}.p${operator}`);

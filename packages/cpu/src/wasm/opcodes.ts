@@ -103,6 +103,7 @@ const RUNS: readonly (readonly [number | undefined, number, WasmType | undefined
   [SIMD, 236, 'v128', 'f64x2', FLOAT_LANES],
   [SIMD, 248, 'v128', 'i32x4', 'trunc_sat_f32x4_s trunc_sat_f32x4_u - - trunc_sat_f64x2_s_zero trunc_sat_f64x2_u_zero'],
   [SIMD, 250, 'v128', 'f32x4', 'convert_i32x4_s convert_i32x4_u'],
+  [SIMD, 0x105, 'v128', '', 'f32x4.relaxed_madd - f64x2.relaxed_madd'],
   [SIMD, 254, 'v128', 'f64x2', 'convert_low_i32x4_s convert_low_i32x4_u'],
 ];
 
