@@ -8,6 +8,8 @@ import { heading, table, verdict } from './report.js';
 
 const random = (length) => ({ buffer: 'float', length, fill: 'random' });
 const output = (buffer, length) => ({ buffer, length, output: true });
+/** The warm-ups last until every thread has started. */
+const RUNS = { warmups: 5, runs: 5 };
 const JOBS = [
   { kernel: 'mandelbrot', global: [2048, 1536], args: [output('int', 2048 * 1536), 2048, 1536, 1000] },
   { kernel: 'nbody', global: [32768], args: [random(4 * 32768), output('float', 4 * 32768), 32768] },
@@ -23,7 +25,7 @@ const target = { atLeast: 0.75 * Math.min(physicalCores, threads) };
 const rows = [];
 for (const job of JOBS) {
   const source = new URL(`../kernels/examples/${job.kernel}.cl`, import.meta.url);
-  const { agree, results } = await compare(devices, { ...job, source }, { warmups: 2, runs: 5 });
+  const { agree, results } = await compare(devices, { ...job, source }, RUNS);
   assert.ok(agree, `${job.kernel} gives different results on one thread and on ${threads}`);
   const [one, all] = results.map(({ times }) => times.kernel);
   rows.push([job.kernel, one, all, verdict(one / all, target)]);

@@ -4,7 +4,7 @@ import { cpu } from '@sdk/cpu';
 import { afterAll, expect, test } from 'vitest';
 import { createRandom } from '../../../test/random-programs/generator/random.js';
 
-const context = await createContext(await selectDevice([cpu()]));
+const context = await createContext(await selectDevice([cpu({ threads: 1 })]));
 const queue = context.createQueue();
 afterAll(() => context.dispose());
 

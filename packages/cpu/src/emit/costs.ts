@@ -65,7 +65,7 @@ export function costsOf(root: Body, shapes: Shapes, lanes: number): Costs {
     if (!varying.has(access.offset)) return { together: access.space === 'private' ? count / 4 : alone / lanes, alone };
     const progression = progressions.get(access.offset);
     const contiguous = progression?.stride !== undefined && Math.abs(progression.stride) <= spanOf(access);
-    return { together: contiguous ? count / 2 : count / 2 + (progression ? 2 : 4), alone };
+    return { together: contiguous ? count / 2 : count / 2 + (progression ? 3 : 4), alone };
   }
 
   function ofStatement(statement: Statement): Costs {
@@ -77,7 +77,7 @@ export function costsOf(root: Body, shapes: Shapes, lanes: number): Costs {
     if (statement.kind === 'loop')
       return {
         together: together * ROUNDS * (divergent.has(statement.label) ? DIVERGENT_LOOP : 1),
-        alone: alone * ROUNDS,
+        alone: alone * ROUNDS + (divergent.has(statement.label) ? MISPREDICTION : 0),
       };
     if (statement.kind !== 'if') return { together, alone };
     if (!divergent.has(statement)) return { together: together / 2, alone: alone / 2 + 1 };

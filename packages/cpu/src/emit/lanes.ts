@@ -25,7 +25,9 @@ const ACCESS_SIZE = 8;
 const BYTE_CODE = { leastShare: 0.7, mostSize: 600 };
 /** Vectors this long fill the registers with four work-items. */
 const LONG_VECTOR = 8;
-/** The costs are rough, so another arrangement must beat the first dimension by this much. */
+/** Measured: above this share of the scalar cost, lanes that idle or miss the cache make SIMD the slower. */
+const WORTH_LANES = 0.83;
+/** The costs are rough, so another dimension must beat the first by this much. */
 const ADVANTAGE = 0.75;
 
 /** `widths` are the most lanes that each dimension can fill. */
@@ -52,7 +54,7 @@ export function arrangeLanes(original: Body, widths: Triple): Arrangement {
     if (!best) alone = costs.alone;
     if (!best || costs.together < ADVANTAGE * best.cost) best = { arrangement, cost: costs.together };
   }
-  return best && ADVANTAGE * best.cost <= alone ? best.arrangement : arrange(1, 0);
+  return best && best.cost <= WORTH_LANES * alone ? best.arrangement : arrange(1, 0);
 }
 
 function survey(body: Body): { size: number; hasLongVectors: boolean } {

@@ -49,7 +49,7 @@ export function createLauncher(machine: Machine): (command: LaunchCommand) => De
     let plan = latest.get(command.kernel);
     if (!plan || !isLike(plan.like, command) || plan.family.error) {
       const local = command.local ?? chooseLocal(command.global);
-      const shape = shapeOf(command, local, command.local !== undefined, machine.simd);
+      const shape = shapeOf(command, local, command.local !== undefined, machine);
       const uses = command.bindings.filter(isMemory).map(({ allocation }) => allocation);
       const family = (command.kernel as CpuKernel).variants.get(shape, factsOf(command, local));
       plan = { like: command, uses, local, family };

@@ -11,12 +11,13 @@ const TILE = { line: 4096, alongLanes: 256, across: [8, 2] };
 /** Enough tiles for a thread that uneven ones still balance. */
 const TILES_PER_THREAD = 16;
 
-/** For each dimension, as many lanes as leave few of them idle. */
-export function widthsOf(extents: Triple, simd: boolean): Triple {
+/** For each dimension, as many lanes as leave few of them idle, and as leave a gang for each of `threads`. */
+export function widthsOf(extents: Triple, simd: boolean, threads = 1): Triple {
+  const share = (extents[0] * extents[1] * extents[2]) / threads;
   const [x, y, z] = extents.map((extent) => {
-    if (!simd || extent < LEAST_LANES - 1) return 1;
+    if (!simd || Math.min(extent, share) < LEAST_LANES - 1) return 1;
     let width = MOST_LANES;
-    while (width > LEAST_LANES && extent < 0.7 * alignUp(extent, width)) width /= 2;
+    while (width > LEAST_LANES && (extent < 0.7 * alignUp(extent, width) || share < width)) width /= 2;
     return width;
   });
   return [x!, y!, z!];

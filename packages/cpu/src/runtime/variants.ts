@@ -39,7 +39,7 @@ export function shapeOf(
   { kernel, bindings, global, offset }: LaunchCommand,
   local: Triple,
   given: boolean,
-  simd: boolean,
+  { simd, pool }: Machine,
 ): LaunchShape {
   const settings = kernel.signature.params.map(({ kind }, index) => {
     if (kind === 'sampler') return [samplerBits(bindings[index] as SamplerDescription)];
@@ -50,7 +50,7 @@ export function shapeOf(
   return {
     local: given && local.every(isPowerOfTwo) ? local : undefined,
     groupWidths: widthsOf(local, simd),
-    tileWidths: widthsOf(global, simd),
+    tileWidths: widthsOf(global, simd, pool.size),
     wide: global.some((size, dimension) => size + offset[dimension]! > 2 ** 31 - 2 * MOST_LANES),
     settings,
   };
