@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { selectDevice } from '@sdk/core';
 import { cpu } from '@sdk/cpu';
 import { compare } from '@sdk/tools';
+import { timeIndependentThreads } from './peers/independent-threads.js';
 import { heading, table, verdict } from './report.js';
 
 const random = (length) => ({ buffer: 'float', length, fill: 'random' });
@@ -30,5 +31,7 @@ for (const job of JOBS) {
   const [one, all] = results.map(({ times }) => times.kernel);
   rows.push([job.kernel, one, all, verdict(one / all, target)]);
 }
+const [alone, together] = await timeIndependentThreads(threads);
+rows.push(['JavaScript that shares nothing', alone, together, alone / together]);
 heading(`Kernel times in milliseconds, on ${physicalCores} physical cores`, devices[1]);
 table([['Kernel', '1 thread', `${threads} threads`, 'Speed-up'], ...rows]);
