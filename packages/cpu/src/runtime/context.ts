@@ -16,6 +16,9 @@ export interface ContextOptions {
   readonly checking: Checking | undefined;
 }
 
+/** A thread takes tens of milliseconds to start, so the helpers start at the first sign of work to share. */
+const LARGE_BUFFER = 2 ** 16;
+
 export function createContext({ threads, simd, deviceCount, checking }: ContextOptions): BackendContext {
   const heap = new Heap(CONTROL_BYTES);
   const engine = new Engine(heap, threads);
@@ -26,7 +29,10 @@ export function createContext({ threads, simd, deviceCount, checking }: ContextO
     : plainTask;
   return {
     ...cpuPrograms(machine, deviceCount),
-    createBuffer: (size, initial) => createBuffer(heap, size, initial),
+    createBuffer(size, initial) {
+      if (size >= LARGE_BUFFER) engine.pool.grow();
+      return createBuffer(heap, size, initial);
+    },
     createSubBuffer: (parent, offset, size) => createSubBuffer(parent as CpuBuffer, offset, size),
     createQueue: (_device, profiling, listener) =>
       engine.createQueue(profiling, listener, (command) =>

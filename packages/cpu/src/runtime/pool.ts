@@ -4,7 +4,7 @@ import type { Heap } from './heap.js';
 import type { Message } from './protocol.js';
 import { startInline } from './worker/inline.js';
 
-/** A context's worker threads. The leader starts at once, and the helpers when a job first has work to share. */
+/** A context's worker threads. The leader starts at once, and the helpers when there is work to share. */
 export class Pool {
   readonly size: number;
   readonly origin = performance.timeOrigin;
