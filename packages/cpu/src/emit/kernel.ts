@@ -1,6 +1,7 @@
 // From a kernel's IR to a WebAssembly module for one shape of launch.
 import type { Kernel, Value } from '@sdk/compiler/ir';
 import { forEachStatement, isAccess } from '@sdk/compiler/ir';
+import { gatherRareBranches } from '@sdk/compiler/passes';
 import { narrowOffsets } from '../bounds/offsets.js';
 import type { Verdict } from '../bounds/prove.js';
 import { NO_CLAIMS, type Sketch, sketchBounds } from '../bounds/sketch.js';
@@ -39,7 +40,8 @@ export function emitKernel(source: Kernel, shape: LaunchShape, judge?: (sketch: 
   const { sketch, accesses } = judge && !mayWaitApart(split, before) ? sketchBounds(split) : NO_CLAIMS;
   const verdict = judge?.(sketch) ?? '';
   const proved = new Set(accesses.filter((_, claim) => verdict[claim] === '1'));
-  const { body, shapes } = widenAccesses(judge ? narrowOffsets(split, proved, before) : split, (each) =>
+  const lean = judge ? gatherRareBranches(narrowOffsets(split, proved, before)) : split;
+  const { body, shapes } = widenAccesses(lean, (each) =>
     findShapes(each, uniformityOf(each, lanes, laneDimension), lanes),
   );
   const kernel = { ...special, body };
