@@ -9,7 +9,7 @@ import { geometricMean, heading, table, verdict } from './report.js';
 
 /** The launches in one stream. `gpu` is the twelve example kernels, at sizes that fill a large GPU. */
 const SETS = { gpu: 50, tuned: 500, 'held-out': 500 };
-const RUNS = { warmups: 1, runs: 3 };
+const RUNS = { warmups: 2, runs: 5 };
 const MEAN = { atMost: 1.2 };
 const WORST = { atMost: 2 };
 
