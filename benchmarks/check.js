@@ -126,8 +126,10 @@ function oclgrindObjects(folder, { source, kernel, global, local, build }) {
     const { stderr, signal, status, error } = spawnSync('oclgrind-kernel', [...options, 'planted.sim'], {
       cwd: folder,
       encoding: 'utf8',
+      // It goes on after a fault, and so may follow an uninitialised value round a loop for ever.
+      timeout: 10_000,
     });
-    assert.ifError(error);
+    if (!signal) assert.ifError(error);
     assert.ok(status === 0 || signal, `oclgrind-kernel could not run the kernel: ${stderr}`);
     return /^\s*Kernel: +planted/m.test(stderr) ? 'found' : signal || /FATAL/.test(stderr) ? 'crashed' : 'silent';
   });

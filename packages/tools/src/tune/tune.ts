@@ -165,7 +165,9 @@ async function search(bench: Bench, points: readonly Point[], options: TuneOptio
   }
 
   const rivals = entrants.filter(({ times }) => median(times) <= HOPELESS * median(entrants[0]!.times));
-  const finalists = rivals.slice(0, FINAL.entrants);
+  // The baseline ran on a cold device, which would flatter the others.
+  const baseline = outcomes.find((outcome) => 'point' in outcome)!;
+  const finalists = [...new Set([...rivals.slice(0, FINAL.entrants), ...(isCostly(baseline.times) ? [] : [baseline])])];
   for (let round = 0; round < FINAL.rounds && finalists.length > 1 && spent() < 1; round++)
     for (const { point, times } of finalists) {
       const time = await bench.time(point, deadline).catch(tolerate);
