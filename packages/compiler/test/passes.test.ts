@@ -3,6 +3,8 @@ import { applyToRanges } from '@sdk/compiler/intervals';
 import { constant, evaluate, forEachStatement, OPERATORS, verifyKernel } from '@sdk/compiler/ir';
 import { analyzeUniformity, simplify } from '@sdk/compiler/passes';
 import { expect, test } from 'vitest';
+import { sourceOf } from '../../../test/random-programs/executor.js';
+import { generateProgram } from '../../../test/random-programs/generator/program.js';
 import { createRandom } from '../../../test/random-programs/generator/random.js';
 import { build, compileText, inKernel } from './build.js';
 
@@ -86,4 +88,9 @@ test('for a target that fuses, fma and mad are one operation each, and a * b + c
     if (operator) operators.push(operator);
   });
   expect(operators).toEqual(['multiplyAdd', 'multiplyAdd', 'multiplyAdd', 'multiply', 'add']);
+});
+
+test('simplifying ends where the guesses about a cycle of merges never settle', () => {
+  const program = build(sourceOf([generateProgram(931, ['float'])], ['float']));
+  expect(() => verifyKernel(simplify(program.lower('seed931')))).not.toThrow();
 });

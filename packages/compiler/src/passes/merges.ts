@@ -31,6 +31,8 @@ export function findMerges(root: Body): Map<Value, Merge> {
   return merges;
 }
 
+const MOST_REVISIONS = 4;
+
 /** The merges that can only ever hold one value from outside their construct, such as the root of a moving pointer. */
 export function findCopies(root: Body, merges: ReadonlyMap<Value, Merge>): Map<Value, Value> {
   const order = new Map<Value | Construct, number>();
@@ -46,6 +48,7 @@ export function findCopies(root: Body, merges: ReadonlyMap<Value, Merge>): Map<V
 
   // Optimistic: a merge that has no entry yet agrees with anything, which lets cycles of copies resolve.
   const copies = new Map<Value, Value>();
+  const revisions = new Map<Value, number>();
   for (let changed = true; changed; ) {
     changed = false;
     for (const [merged, { owner, sources }] of merges) {
@@ -59,7 +62,9 @@ export function findCopies(root: Body, merges: ReadonlyMap<Value, Merge>): Map<V
       if (only && (order.get(only) ?? -1) > order.get(owner)!) only = merged;
       if (sources.length === 0) only = merged;
       if (!only || copies.get(merged) === only) continue;
-      copies.set(merged, only);
+      // Guesses can chase each other round a cycle of merges for ever.
+      revisions.set(merged, (revisions.get(merged) ?? 0) + 1);
+      copies.set(merged, revisions.get(merged)! > MOST_REVISIONS ? merged : only);
       changed = true;
     }
   }
