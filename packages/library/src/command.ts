@@ -1,5 +1,6 @@
 import type { CommandOptions, ComputeEvent, DeviceBuffer, Queue, Resource } from '@sdk/core';
 import { type Holder, takeScratch } from './scratch.js';
+import { isSteps, runSteps, type Steps } from './steps.js';
 
 export interface Call {
   /** Takes the call's own commands, and calls of other libraries, in order. */
@@ -18,11 +19,15 @@ export function command<T>(
   queue: Queue,
   { after, signal }: CommandOptions,
   uses: readonly (Resource | undefined)[],
-  body: (call: Call) => T | PromiseLike<T>,
+  body: (call: Call) => T | PromiseLike<T> | Steps<T>,
 ): ComputeEvent<T> {
   const holder: Holder = { queue, number: calls++, held: [] };
   const scratch = (byteLength: number) => takeScratch(holder, byteLength);
-  const event = queue.compound((inner) => body({ queue: inner, scratch }), {
+  const expand = (inner: Queue) => {
+    const result = body({ queue: inner, scratch });
+    return isSteps(result) ? runSteps(result) : result;
+  };
+  const event = queue.compound(expand, {
     after,
     signal,
     uses: uses.filter((resource) => resource !== undefined),

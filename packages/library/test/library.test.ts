@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createContext } from '@sdk/core';
-import { checkApart, checkBuffer, checkCall, command, defineLibrary, releaseScratch } from '@sdk/library';
+import { checkApart, checkBuffer, checkCall, command, defineLibrary, releaseScratch, wait } from '@sdk/library';
 import { openTuningStore } from '@sdk/tuning';
 import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { openDevice } from '../../../test/devices.js';
@@ -28,6 +28,19 @@ test('calls run in the order made, built or not, and each program is built once'
   for (const digit of [2, 1, 3, 2]) append(buffer, digit);
   expect(await queue.read(buffer)).toEqual(Int32Array.of(12132));
   expect(build).toHaveBeenCalledTimes(3);
+});
+
+test('steps run to their end at once when their program is built, and fail with it', async () => {
+  let ended = 0;
+  const call = (file) =>
+    command(queue, {}, [], function* () {
+      yield* wait(library.program(queue, file, { DIGIT: 9 }));
+      return ++ended;
+    });
+  expect(await call('append.cl')).toBe(1);
+  call('append.cl');
+  expect(ended).toBe(2);
+  await expect(call('broken.cl')).rejects.toMatchObject({ code: 'BUILD_FAILED' });
 });
 
 test('a build error names the file and line', async () => {

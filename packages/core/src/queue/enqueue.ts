@@ -63,19 +63,34 @@ export function enqueueCompound<T>(
 
   const { context } = scope;
   context.state.expanding++;
-  const expansion = (async () => {
-    const result = expand(inner, { context, borrowed });
-    // An inner event is taken for its result without being awaited, so that later commands need not wait for its end.
-    if (result instanceof Task && result.lane === inner && !result.inner) task.value = result.value as T;
-    else task.value = await result;
-  })();
-  void expansion
-    .catch((error) => task.lane?.fail(task, new Failure(asComputeError(error, 'ABORTED'))))
-    .then(() => {
-      context.state.expanding--;
-      inner.seal();
-    });
+  const seal = () => {
+    context.state.expanding--;
+    inner.seal();
+  };
+  const complete = (value: T) => {
+    task.value = value;
+    seal();
+  };
+  const fail = (error: unknown) => {
+    task.lane?.fail(task, new Failure(asComputeError(error, 'ABORTED')));
+    seal();
+  };
+  let result: T | PromiseLike<T>;
+  try {
+    result = expand(inner, { context, borrowed });
+  } catch (error) {
+    result = Promise.reject(error);
+  }
+  // An inner event is taken for its result without being awaited, so that later commands need not wait for its end.
+  if (result instanceof Task && result.lane === inner && !result.inner) complete(result.value as T);
+  else if (isPromiseLike(result)) Promise.resolve(result).then(complete, fail);
+  // Sealed now, it does not hold back the caller's next commands until the caller yields.
+  else complete(result as T);
   return task;
+}
+
+function isPromiseLike<T>(value: T | PromiseLike<T>): value is PromiseLike<T> {
+  return typeof (value as Partial<PromiseLike<T>> | undefined)?.then === 'function';
 }
 
 /** A dependency that has failed, so that a command whose signal was aborted beforehand never runs. */
