@@ -17,6 +17,9 @@ importers:
       '@petamoriken/float16':
         specifier: ^3.9.3
         version: 3.9.3
+      '@sdk/algorithms':
+        specifier: workspace:*
+        version: link:packages/algorithms
       '@sdk/cli':
         specifier: workspace:*
         version: link:packages/cli
@@ -32,6 +35,9 @@ importers:
       '@sdk/cpu':
         specifier: workspace:*
         version: link:packages/cpu
+      '@sdk/fft':
+        specifier: workspace:*
+        version: link:packages/fft
       '@sdk/library':
         specifier: workspace:*
         version: link:packages/library
@@ -77,12 +83,18 @@ importers:
 
   benchmarks:
     dependencies:
+      '@sdk/algorithms':
+        specifier: workspace:*
+        version: link:../packages/algorithms
       '@sdk/core':
         specifier: workspace:*
         version: link:../packages/core
       '@sdk/cpu':
         specifier: workspace:*
         version: link:../packages/cpu
+      '@sdk/fft':
+        specifier: workspace:*
+        version: link:../packages/fft
       '@sdk/opencl':
         specifier: workspace:*
         version: link:../packages/opencl
@@ -95,6 +107,15 @@ importers:
       webgpu:
         specifier: ^0.6.2
         version: 0.6.2
+
+  packages/algorithms:
+    dependencies:
+      '@sdk/core':
+        specifier: workspace:*
+        version: link:../core
+      '@sdk/library':
+        specifier: workspace:*
+        version: link:../library
 
   packages/cli:
     dependencies:
@@ -149,6 +170,15 @@ importers:
       rolldown:
         specifier: ^1.6.0
         version: 1.6.0
+
+  packages/fft:
+    dependencies:
+      '@sdk/core':
+        specifier: workspace:*
+        version: link:../core
+      '@sdk/library':
+        specifier: workspace:*
+        version: link:../library
 
   packages/library:
     dependencies:

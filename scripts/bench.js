@@ -13,6 +13,8 @@ const BENCHMARKS = [
   'cpu-scaling',
   'build-time',
   'check',
+  'algorithms',
+  'fft',
   'webgpu-workloads',
   'webgpu-launches',
 ];

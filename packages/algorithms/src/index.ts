@@ -1,0 +1,11 @@
+export type { Scalar } from './elements.js';
+export type { ExpressionOptions } from './expression.js';
+export { type HistogramOptions, histogram } from './histogram.js';
+export { type MapOptions, map } from './map.js';
+export type { CustomOperation, Operation } from './operations.js';
+export { RANDOM_HEADER, type RandomOptions, random } from './random.js';
+export { type ArgReduceOptions, argMax, argMin, type ReduceOptions, reduce } from './reduce.js';
+export { type CompactOptions, compact, type ScanOptions, scan } from './scan.js';
+export { type QuantileOptions, quantiles, type SelectOptions, select } from './select.js';
+export { type SortOptions, sort } from './sort.js';
+export { algorithmTuningKey, type Routine, type Tile } from './tiles.js';
