@@ -7,6 +7,10 @@ import { fileURLToPath } from 'node:url';
 
 const here = (name) => fileURLToPath(new URL(name, import.meta.url));
 
+/** What a peer links beside OpenCL, or imports. */
+const LIBRARIES = { fft: ['-O0', '-w', '-lclFFT', '-lm'] };
+const MODULES = { launches: 'pyopencl', cupy_peer: 'cupy' };
+
 function build(name) {
   const source = here(`${name}.c`);
   const hash = createHash('sha256')
@@ -15,7 +19,7 @@ function build(name) {
   const program = here(`../build/${name}-${hash.digest('hex').slice(0, 8)}`);
   if (!existsSync(program)) {
     mkdirSync(here('../build'), { recursive: true });
-    execFileSync('cc', ['-O2', source, '-o', program, '-lOpenCL']);
+    execFileSync('cc', ['-O2', source, '-o', program, '-lOpenCL', ...(LIBRARIES[name] ?? [])]);
   }
   return program;
 }
@@ -24,11 +28,11 @@ const run = (program, args) => JSON.parse(execFileSync(program, args.map(String)
 
 export const runC = (name, device, ...args) => run(build(name), [device.name, ...args]);
 
-/** `undefined` if PyOpenCL is not installed. `PYTHON` chooses the interpreter. */
+/** `undefined` if the peer's module is not installed. `PYTHON` chooses the interpreter. */
 export function runPython(name, device, ...args) {
   const python = process.env.PYTHON ?? '/usr/bin/python3';
-  if (spawnSync(python, ['-c', 'import pyopencl']).status !== 0) return undefined;
+  if (spawnSync(python, ['-c', `import ${MODULES[name]}`]).status !== 0) return undefined;
   return run(python, [here(`${name}.py`), device.name, ...args]);
 }
 
-if (process.argv[1] === here('run.js')) for (const name of ['launches', 'transfers']) console.log(build(name));
+if (process.argv[1] === here('run.js')) for (const name of ['launches', 'transfers', 'fft']) console.log(build(name));
