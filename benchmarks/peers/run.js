@@ -8,8 +8,8 @@ import { fileURLToPath } from 'node:url';
 const here = (name) => fileURLToPath(new URL(name, import.meta.url));
 
 /** What a peer links beside OpenCL, or imports. */
-const LIBRARIES = { fft: ['-O0', '-w', '-lclFFT', '-lm'] };
-const MODULES = { launches: 'pyopencl', cupy_peer: 'cupy' };
+const LIBRARIES = { fft: ['-O0', '-w', '-lclFFT', '-lm'], clblast: ['-lclblast', '-lm'] };
+const MODULES = { launches: 'pyopencl', cupy_peer: 'cupy', cublas: 'torch' };
 
 function build(name) {
   const source = here(`${name}.c`);
@@ -28,6 +28,8 @@ const run = (program, args) => JSON.parse(execFileSync(program, args.map(String)
 
 export const runC = (name, device, ...args) => run(build(name), [device.name, ...args]);
 
+export const runNode = (name, ...args) => run(process.execPath, [here(`${name}.js`), ...args]);
+
 /** `undefined` if the peer's module is not installed. `PYTHON` chooses the interpreter. */
 export function runPython(name, device, ...args) {
   const python = process.env.PYTHON ?? '/usr/bin/python3';
@@ -35,4 +37,4 @@ export function runPython(name, device, ...args) {
   return run(python, [here(`${name}.py`), device.name, ...args]);
 }
 
-if (process.argv[1] === here('run.js')) for (const name of ['launches', 'transfers', 'fft']) console.log(build(name));
+if (process.argv[1] === here('run.js')) for (const name of ['launches', 'transfers', 'fft', 'clblast']) console.log(build(name));
