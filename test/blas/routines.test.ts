@@ -42,7 +42,7 @@ describe.each(['gpu', 'cpu-lanes'])('work that is split, with the profile %s', (
     ['nrm2', 'float', { n: 8193 }],
     ['gemv', 'float', { m: 3, n: 50021, transA: 'none', layout: 'row-major', alpha: 2, beta: 3 }],
     ['gemv', 'float', { m: 4099, n: 33, transA: 'transpose', layout: 'row-major', alpha: 2, beta: 0 }],
-    ['spmv', 'float', { n: 401, alpha: 2, beta: 3 }],
+    ['spmv', 'float', { n: 601, alpha: 2, beta: 3 }],
     ['syrk', 'float', { n: 31, k: 1031, alpha: 2, beta: 3 }],
     ['tbsv', 'float', { n: 257, k: 70 }],
   ])('%s of %s, %j', (name, type, fixed) => runTrial(opened.queue, name, type, 0, undefined, fixed));

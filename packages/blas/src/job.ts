@@ -20,6 +20,7 @@ const SHARED_FILES: Record<string, string> = {
   pack_left: 'gemm_panels.cl',
   pack_right: 'gemm_panels.cl',
   split: 'gemm_tensor.cl',
+  gather_sums: 'symmetric_vector.cl',
 };
 
 export interface Job {

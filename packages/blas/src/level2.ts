@@ -3,6 +3,7 @@ import type { ComputeEvent, Queue } from '@sdk/core';
 import { Arguments, type Storage } from './arguments.js';
 import { ONE, ZERO } from './job.js';
 import { matrixVector, rankUpdate } from './launch/matrix-vector.js';
+import { symmetricVector } from './launch/symmetric-vector.js';
 import { applyTriangle } from './launch/triangular.js';
 import { map } from './launch/vectors.js';
 import type {
@@ -18,7 +19,7 @@ import type {
   WithY,
 } from './options.js';
 import { readTriangular } from './read-triangular.js';
-import { asColumn, contiguous, strict, transpose } from './views.js';
+import { asColumn, contiguous, strict } from './views.js';
 
 type Routine<Given> = (queue: Queue, options: Options & WithX & Given & { n: number }) => ComputeEvent<void>;
 type Stored = { dense: WithA; banded: WithA & { k: number }; packed: WithPackedA };
@@ -50,13 +51,10 @@ function symmetric<S extends Storage>(
     const read = new Arguments(name, queue, options, 'a', hermitian);
     const n = read.extent('n');
     const a = read.triangle('a', n, storage, hermitian);
-    const mirrored = transpose(strict(a, read.upper()), hermitian);
+
     const [x, y] = [read.vector('x', n), read.vector('y', n, 'written')];
     const [alpha, beta] = [read.scalar('alpha', 1), read.scalar('beta', 0)];
-    return read.run('y', async (job) => {
-      await matrixVector(job, alpha, a, x, beta, y);
-      await matrixVector(job, alpha, mirrored, x, ONE, y);
-    });
+    return read.run('y', (job) => symmetricVector(job, alpha, a, x, beta, y));
   };
 }
 
