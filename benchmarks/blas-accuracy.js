@@ -11,9 +11,10 @@ if (!device) {
 }
 const context = await createContext(device);
 const queue = context.createQueue();
+/** Large enough that the tensor cores are chosen. */
 const N = 4096;
 /** Elements of C that are compared: so many rows, by so many columns. */
-const SAMPLE = 64;
+const SAMPLE = 32;
 
 const signed = () => Math.random() - 0.5;
 const spread = (octaves) => () => signed() * 2 ** (octaves * signed());

@@ -43,7 +43,8 @@ async function timeOurs(device, shapes, configuration = {}) {
 
 function report(device, shapes, columns) {
   heading('SGEMM, GFLOP/s', device);
-  const rates = ([m, n, k], at) => Object.values(columns).map((times) => times && (2 * m * n * k) / times[at] / 1e6);
+  const rates = ([m, n, k], at) =>
+    Object.values(columns).map((times) => times?.[at] && (2 * m * n * k) / times[at] / 1e6);
   table([
     ['m x n x k', ...Object.keys(columns)],
     ...shapes.map((shape, at) => [shape.join(' x '), ...rates(shape, at)]),
@@ -67,16 +68,19 @@ const SUITES = {
     }
     const shapes = [...cubes(4096, 2048), ...SPREAD];
     const ours = await timeOurs(device, shapes);
-    const portable = await timeOurs(device, shapes, { tensorCores: false });
+    const tensor = await timeOurs(device, shapes.slice(0, 2), { tensorCores: true });
     const clblast = runC('clblast', device, ...shapes.flat());
     const cublas = runPython('cublas', device, ...shapes.flat());
-    report(device, shapes, { '@sdk/blas': ours, 'No tensor cores': portable, CLBlast: clblast, cuBLAS: cublas });
+    report(device, shapes, { '@sdk/blas': ours, 'Tensor cores': tensor, CLBlast: clblast, cuBLAS: cublas });
     const spread = geometricMean(clblast.map((time, at) => time / ours[at]).slice(-SPREAD.length));
     table([
       ['Speed', 'Ratio'],
-      ['4096, to CLBlast', verdict(clblast[0] / ours[0], { atLeast: 2 })],
-      ['4096, to cuBLAS', cublas ? verdict(cublas[0] / ours[0], { atLeast: 1 }) : 'not measured: it needs PyTorch'],
-      ['4096 with no tensor cores, to CLBlast', verdict(clblast[0] / portable[0], { atLeast: 1.2 })],
+      ['4096 on tensor cores, to CLBlast', verdict(clblast[0] / tensor[0], { atLeast: 2 })],
+      [
+        '4096 on tensor cores, to cuBLAS',
+        cublas ? verdict(cublas[0] / tensor[0], { atLeast: 1 }) : 'not measured: it needs PyTorch',
+      ],
+      ['4096, to CLBlast', verdict(clblast[0] / ours[0], { atLeast: 1.2 })],
       ['Small, odd and skinny, to CLBlast', verdict(spread, { atLeast: 1.5 })],
     ]);
   },

@@ -1,4 +1,4 @@
-// The float product on NVIDIA's tensor cores, at float accuracy. A float is exactly the sum of three bfloat16 pieces.
+// The float product on NVIDIA's tensor cores. A float is exactly the sum of three bfloat16 pieces.
 // Of the nine products of pieces, the three that are left out come to less than a float's own rounding.
 // Tensor cores truncate their sums, so each run of 16 terms starts from zero and is added to the total outside them.
 #include "ptx.h"

@@ -14,23 +14,23 @@ export interface Candidate {
 /** Each tile, with the share of a compute unit's peak that it reaches. */
 const TILES = [
   { TILE_M: 128, TILE_N: 128, ITEM_M: 8, ITEM_N: 8, speed: 0.7 },
-  { TILE_M: 128, TILE_N: 64, ITEM_M: 8, ITEM_N: 8, speed: 0.62 },
-  { TILE_M: 64, TILE_N: 64, ITEM_M: 8, ITEM_N: 4, speed: 0.54 },
+  { TILE_M: 64, TILE_N: 128, ITEM_M: 8, ITEM_N: 8, speed: 0.68 },
+  { TILE_M: 64, TILE_N: 64, ITEM_M: 8, ITEM_N: 4, speed: 0.6 },
   { TILE_M: 64, TILE_N: 64, ITEM_M: 4, ITEM_N: 4, speed: 0.5 },
-  { TILE_M: 32, TILE_N: 32, ITEM_M: 4, ITEM_N: 4, speed: 0.35 },
-  { TILE_M: 32, TILE_N: 32, ITEM_M: 2, ITEM_N: 2, speed: 0.25 },
-  { TILE_M: 16, TILE_N: 16, ITEM_M: 2, ITEM_N: 2, speed: 0.15 },
+  { TILE_M: 32, TILE_N: 32, ITEM_M: 4, ITEM_N: 4, speed: 0.4 },
+  { TILE_M: 32, TILE_N: 32, ITEM_M: 2, ITEM_N: 2, speed: 0.27 },
+  { TILE_M: 16, TILE_N: 16, ITEM_M: 2, ITEM_N: 2, speed: 0.18 },
 ];
 
 const TENSOR_TILES = [
-  { BANDS_M: 8, BANDS_N: 2, WARPS: 4, speed: 1.2 },
-  { BANDS_M: 4, BANDS_N: 2, WARPS: 4, speed: 1 },
+  { BANDS_M: 4, BANDS_N: 2, WARPS: 4, speed: 1.15 },
+  { BANDS_M: 8, BANDS_N: 2, WARPS: 4, speed: 1.05 },
 ];
 
-const LAUNCH_COST = 1e6;
+const LAUNCH_COST = 2e6;
 /** The bytes of sums that an item can hold in a GPU's registers. */
 const REGISTER_BYTES = 512;
-/** The items that a compute unit needs if it is to hide the wait for memory. */
+/** The items that a compute unit needs if it is to hide the wait for memory, when each has four rows. */
 const BUSY_ITEMS = 384;
 
 export const itemsOf = (tile: Pick<Tiled, 'TILE_M' | 'TILE_N' | 'ITEM_M' | 'ITEM_N'>) =>
@@ -53,9 +53,9 @@ function tiledCandidates({ queue, size }: Job, [m, n, k, batch]: Size): Candidat
     const groups = divideUp(m, TILE_M) * divideUp(n, TILE_N) * batch;
     for (let parts = 1; parts === 1 || (parts * 32 <= k && groups * parts <= 16 * units); parts *= 2) {
       const rounds = divideUp(groups * parts, units);
-      const busy = Math.min(1, (rounds * itemsOf(tile)) / BUSY_ITEMS) ** 0.6;
+      const busy = Math.min(1, (rounds * itemsOf(tile) * Math.sqrt(ITEM_M / 4)) / BUSY_ITEMS) ** 0.6;
       const finishing = parts > 1 ? LAUNCH_COST + parts * 4e3 + (parts * m * n * batch * 30) / units : 0;
-      const cost = (rounds * TILE_M * TILE_N * (k / parts + 32)) / (speed * busy) + finishing;
+      const cost = (rounds * TILE_M * TILE_N * (k / parts + 8 * ITEM_N)) / (speed * busy) + finishing;
       candidates.push({ settings: { kernel: 'tiled', macros, parts }, cost });
     }
   }
@@ -70,7 +70,7 @@ function tensorCandidates({ queue }: Job, [m, n, k, batch]: Size, standIn: Tiled
     if (pieces * 6 > Math.min(queue.device.limits.maxBufferSize, queue.device.limits.globalMemory / 8, 2 ** 33))
       return [];
     const rounds = divideUp(divideUp(m, height) * divideUp(n, width) * batch, units);
-    const cost = (rounds * height * width * (k + 64)) / speed + 4 * LAUNCH_COST + (pieces * 90) / units;
+    const cost = (rounds * height * width * (k + 128)) / speed + 4 * LAUNCH_COST + (pieces * 90) / units;
     return [{ settings: { kernel: 'tensor', macros, standIn }, cost }];
   });
 }
@@ -113,7 +113,7 @@ export async function hasTensorCores({ queue, type, profile }: Job): Promise<boo
   const { context, device } = queue;
   const isNvidia = device.backend === 'opencl' && device.type === 'gpu' && device.vendor.includes('NVIDIA');
   if (!isNvidia || profile.name !== 'gpu' || type.complex || type.real !== 'float') return false;
-  if (configurationOf(context).tensorCores === false) return false;
+  if (!configurationOf(context).tensorCores) return false;
   const macros = { REAL: 'float', COMPLEX: false, BANDS_M: 1, BANDS_N: 1, WARPS: 1 };
   return remember(tensorProbes(context), device.id, () =>
     library.program(queue, 'gemm_tensor.cl', macros).then(

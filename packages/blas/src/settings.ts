@@ -71,7 +71,7 @@ const PROFILES: Record<ProfileName, Profile> = {
 export interface Configuration {
   /** The family of kernels. By default it follows the device. */
   profile?: ProfileName;
-  /** `false` keeps float products off NVIDIA's tensor cores. */
+  /** Lets large float products use NVIDIA's tensor cores. It is off because a sum of very few terms can err by an ulp. */
   tensorCores?: boolean;
 }
 
