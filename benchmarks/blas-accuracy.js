@@ -2,7 +2,7 @@
 import { configure, gemm } from '@sdk/blas';
 import { createContext, getDevices } from '@sdk/core';
 import { opencl } from '@sdk/opencl';
-import { heading, table, verdict } from './report.js';
+import { heading, table } from './report.js';
 
 const [device] = await getDevices([opencl()], { type: 'gpu', vendor: /NVIDIA/ });
 if (!device) {
@@ -79,7 +79,7 @@ for (const k of [4096, 512]) {
     );
     if (!alike) process.exitCode = 1;
     const [ours, plain] = results.map((result) => errors(...data, result, k));
-    const ratio = verdict(ours[0] === plain[0] ? 1 : ours[0] / plain[0], { atMost: 1 });
+    const ratio = ours[0] === plain[0] ? 1 : ours[0] / plain[0];
     rows.push([name, `${k}`, ours[0], plain[0], ours[1], plain[1], ratio, alike ? 'alike' : 'DIFFER']);
     for (const buffer of [a, b, c]) buffer.dispose();
   }

@@ -17,6 +17,9 @@ const BENCHMARKS = [
   'fft',
   'webgpu-workloads',
   'webgpu-launches',
+  'blas-gemm',
+  'blas-bandwidth',
+  'blas-accuracy',
 ];
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : BENCHMARKS;

@@ -62,6 +62,11 @@ export const HEADERS = [
 ];
 
 export const BENCHMARK_PEERS = [
+  {
+    name: 'CLBlast',
+    debian: 'libclblast-dev',
+    present: succeedsOffLinux(() => existsSync('/usr/include/clblast_c.h')),
+  },
   { name: 'clFFT', debian: 'libclfft-dev', present: succeedsOffLinux(() => existsSync('/usr/include/clFFT.h')) },
   { name: 'VkFFT', debian: 'libvkfft-dev', present: succeedsOffLinux(() => existsSync('/usr/include/vkFFT.h')) },
   { name: 'Oclgrind', debian: 'oclgrind', present: succeedsOffLinux(() => works('oclgrind', '--version')) },

@@ -37,4 +37,5 @@ export function runPython(name, device, ...args) {
   return run(python, [here(`${name}.py`), device.name, ...args]);
 }
 
-if (process.argv[1] === here('run.js')) for (const name of ['launches', 'transfers', 'fft', 'clblast']) console.log(build(name));
+if (process.argv[1] === here('run.js'))
+  for (const name of ['launches', 'transfers', 'fft', 'clblast']) console.log(build(name));

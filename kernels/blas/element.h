@@ -57,7 +57,7 @@ typedef real element;
 // Dense, banded and packed matrices differ only in these numbers: see `Matrix` in packages/blas/src/views.ts.
 #define MATRIX(a) global element *a, int a##_offset, int a##_row, int a##_column, int a##_batch, int a##_conjugate
 #define SHAPE(a) int a##_lowest, int a##_highest, int a##_real_diagonal, int a##_row_curve, int a##_column_curve
-#define STORED(a, i, j) ((j) - (i) >= a##_lowest && (j) - (i) <= a##_highest)
+#define STORED(a, i, j) (((j) - (i) >= a##_lowest) & ((j) - (i) <= a##_highest))
 
 // Unsigned, since the terms of a packed index may overflow where their sum does not.
 #if PACKED

@@ -27,10 +27,13 @@ kernel WORK_GROUP(GROUP, 1) void symmetric_vector(int n, const MATRIX(a), SHAPE(
     } else {
       UNROLL for (int row = 0; row < ROWS; row++) {
         int i = top + row;
-        bool stored = i < n && STORED(a, i, j);
-        element value = stored ? conjugate_if(a_conjugate, a[INDEX(a, i, a_row, j, 1)]) : ZERO;
-        sums[row] = stored ? multiply_add(real_if(a_real_diagonal && i == j, value), factor, sums[row]) : sums[row];
-        mirrored = stored && i != j ? multiply_add(conjugate_if(a_real_diagonal, value), factors[row], mirrored) : mirrored;
+        bool stored = (i < n) & STORED(a, i, j);
+        // The diagonal is always there to be read, and selecting afterwards keeps branches out of the loads.
+        element value = conjugate_if(a_conjugate, a[INDEX(a, stored ? i : j, a_row, j, 1)]);
+        element along = multiply_add(real_if(a_real_diagonal && i == j, value), factor, sums[row]);
+        element down = multiply_add(conjugate_if(a_real_diagonal, value), factors[row], mirrored);
+        sums[row] = stored ? along : sums[row];
+        mirrored = stored & (i != j) ? down : mirrored;
       }
     }
     column_sums[band * n + j] = mirrored;

@@ -16,6 +16,7 @@ import {
   command,
   invalid,
   mismatch,
+  type Steps,
 } from '@sdk/library';
 import { createJob, type ElementType, type Job } from './job.js';
 import type { Complex } from './options.js';
@@ -218,7 +219,7 @@ export class Arguments {
   }
 
   /** Queues the routine. `output` names an argument that must lie apart from the others. */
-  run<Result = void>(output: string | undefined, body: (job: Job) => Promise<Result>): ComputeEvent<Result> {
+  run<Result = void>(output: string | undefined, body: (job: Job) => Steps<Result>): ComputeEvent<Result> {
     for (const key in this.#options) {
       if (!this.#keys.includes(key)) checkCall(this.#name, this.#queue, this.#options, [...new Set(this.#keys)]);
     }

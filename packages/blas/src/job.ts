@@ -1,6 +1,6 @@
 // A routine under way: its element type, its device's settings, and how it launches a kernel.
 import type { DeviceBuffer, Kernel, Queue } from '@sdk/core';
-import { type Call, type Defines, defineLibrary, perContext } from '@sdk/library';
+import { type Call, type Defines, defineLibrary, perContext, type Steps, wait } from '@sdk/library';
 import { FILES } from './kernels.generated.js';
 import type { Complex } from './options.js';
 import { type Profile, profileOf } from './settings.js';
@@ -36,14 +36,7 @@ export interface Job {
    * Launches enough groups of `local` to cover `items`. A kernel is found soonest if `macros` is an object that has been
    * seen before, and its `flags` must always come in one order.
    */
-  launch(
-    name: string,
-    macros: Defines,
-    flags: Defines,
-    args: Arguments,
-    items: Extents,
-    local: Extents,
-  ): Promise<void> | undefined;
+  launch(name: string, macros: Defines, flags: Defines, args: Arguments, items: Extents, local: Extents): Steps;
 }
 
 export const ZERO: Complex = [0, 0];
@@ -69,7 +62,7 @@ export function createJob(call: Call, type: ElementType): Job {
       return held.get(name)!;
     },
     scalar: (value) => (type.complex ? value : value[0]),
-    launch(name, macros, flags, args, items, [width, height]) {
+    *launch(name, macros, flags, args, items, [width, height]) {
       const range = {
         global: [roundUp(items[0], width), roundUp(items[1], height), items[2] ?? 1],
         local: [width, height, 1],
@@ -77,15 +70,14 @@ export function createJob(call: Call, type: ElementType): Job {
       const known = kernels(queue.context);
       let key = name + size + +type.complex;
       for (const flag in flags) key += `,${flags[flag]}`;
-      const kernel = known.get(macros)?.get(key);
-      if (kernel) return void queue.launch(kernel, args, range);
-      const defines = { REAL: type.real, COMPLEX: type.complex, ...macros, ...flags };
-      return library
-        .program(queue, (SHARED_FILES[name] ?? `${name}.cl`) as keyof typeof FILES, defines)
-        .then((program) => {
-          known.set(macros, (known.get(macros) ?? new Map()).set(key, program.kernel(name)));
-          queue.launch(program.kernel(name), args, range);
-        });
+      let kernel = known.get(macros)?.get(key);
+      if (!kernel) {
+        const file = (SHARED_FILES[name] ?? `${name}.cl`) as keyof typeof FILES;
+        const defines = { REAL: type.real, COMPLEX: type.complex, ...macros, ...flags };
+        kernel = (yield* wait(library.program(queue, file, defines))).kernel(name);
+        known.set(macros, (known.get(macros) ?? new Map()).set(key, kernel));
+      }
+      queue.launch(kernel, args, range);
     },
   };
 }

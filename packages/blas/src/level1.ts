@@ -1,6 +1,6 @@
 // Routines on vectors.
 import { type ArrayType, ComputeError, type ComputeEvent, type Queue } from '@sdk/core';
-import { mismatch } from '@sdk/library';
+import { mismatch, wait } from '@sdk/library';
 import { Arguments } from './arguments.js';
 import { equals, ZERO } from './job.js';
 import { map, type Reduction, reduce } from './launch/vectors.js';
@@ -40,8 +40,8 @@ export function scal(queue: Queue, options: VectorOptions & { alpha: Scalar }): 
 export function axpy(queue: Queue, options: VectorPairOptions & WithAlpha): ComputeEvent<void> {
   const { read, x, y, output } = readPair('axpy', queue, options, 'read');
   const alpha = read.scalar('alpha', 1);
-  return read.run(output, async (job) => {
-    if (!equals(alpha, 0)) await map(job, 'ADD', x, y, [ZERO, ZERO, alpha, ZERO]);
+  return read.run(output, function* (job) {
+    if (!equals(alpha, 0)) yield* map(job, 'ADD', x, y, [ZERO, ZERO, alpha, ZERO]);
   });
 }
 
@@ -62,8 +62,8 @@ export function rotm(queue: Queue, options: VectorPairOptions & { param: ArrayLi
   const [flag, h11, h21, h12, h22] = param as [number, number, number, number, number];
   const entries = flag === 0 ? [1, h12, h21, 1] : flag === 1 ? [h11, 1, -1, h22] : [h11, h12, h21, h22];
   const factors = read.round('param', entries).map((entry): Complex => [entry, 0]);
-  return read.run('y', async (job) => {
-    if (flag !== -2) await map(job, 'ROTATE', x, y, factors);
+  return read.run('y', function* (job) {
+    if (flag !== -2) yield* map(job, 'ROTATE', x, y, factors);
   });
 }
 
@@ -101,16 +101,16 @@ function reducer<Routine>(name: string, operation: Reduction, traits: Traits = {
     const given = read.get('result') !== undefined;
     const offset = given ? read.count('offsetResult', 0) : 0;
     const result = given ? read.buffer('result', offset + 1, [type], parts) : undefined;
-    return read.run(undefined, async (job) => {
+    return read.run(undefined, function* (job) {
       const buffer = result ?? job.scratch('result', 4).as(type);
-      await reduce(job, operation, x, y, {
+      yield* reduce(job, operation, x, y, {
         buffer,
         offset,
         addend,
         outcome: type === Float64Array ? 'double' : 'float',
       });
       if (result) return undefined;
-      const value = await job.queue.read(buffer, { length: parts });
+      const value = yield* wait(job.queue.read(buffer, { length: parts }));
       return parts === 2 ? [value[0], value[1]] : value[0];
     });
   }) as Routine;

@@ -73,12 +73,12 @@ function triangular<S extends Storage>(name: string, storage: S, solve: boolean)
     const n = read.extent('n');
     const triangle = readTriangular(read, n, storage);
     const x = read.vector('x', n, 'written');
-    return read.run('x', async (job) => {
-      if (solve) return applyTriangle(job, triangle, asColumn(x), true);
+    return read.run('x', function* (job) {
+      if (solve) return yield* applyTriangle(job, triangle, asColumn(x), true);
       const { a, upper, unit } = triangle;
       const original = contiguous(job.scratch('original', n), n);
-      await map(job, 'COPY', x, original);
-      await matrixVector(job, ONE, unit ? strict(a, upper) : a, original, unit ? ONE : ZERO, x);
+      yield* map(job, 'COPY', x, original);
+      yield* matrixVector(job, ONE, unit ? strict(a, upper) : a, original, unit ? ONE : ZERO, x);
     });
   };
 }

@@ -70,10 +70,10 @@ function symmetric(name: string, hermitian: boolean): Routine<Sided & WithC & Wi
     const [m, n, left] = [read.extent('m'), read.extent('n'), read.choice('side', 'left', 'right') === 'left'];
     const a = read.triangle('a', left ? m : n, 'dense', hermitian);
     const [b, c, factors] = [read.matrix('b', m, n), read.matrix('c', m, n), readFactors(read)];
-    return read.run('c', async (job) => {
+    return read.run('c', function* (job) {
       if (m * n === 0) return;
-      const full = await mirror(job, a);
-      await multiply(job, { ...factors, ...(left ? { a: full, b } : { a: b, b: full }), c, batch: 1 });
+      const full = yield* mirror(job, a);
+      yield* multiply(job, { ...factors, ...(left ? { a: full, b } : { a: b, b: full }), c, batch: 1 });
     });
   };
 }
@@ -98,11 +98,11 @@ function update<Given>(
     const c = read.triangle('c', n, 'dense', hermitian);
     const alpha = read.scalar('alpha', 1, complex && (rank === 2 || !hermitian));
     const beta = read.scalar('beta', 0, complex && !hermitian);
-    return read.run('c', async (job) => {
-      await multiply(job, { alpha, a, b: transpose(b, hermitian), beta, c, batch: 1 });
+    return read.run('c', function* (job) {
+      yield* multiply(job, { alpha, a, b: transpose(b, hermitian), beta, c, batch: 1 });
       if (rank === 1) return;
       const mirrored = hermitian ? ([alpha[0], -alpha[1]] as const) : alpha;
-      await multiply(job, { alpha: mirrored, a: b, b: transpose(a, hermitian), beta: ONE, c, batch: 1 });
+      yield* multiply(job, { alpha: mirrored, a: b, b: transpose(a, hermitian), beta: ONE, c, batch: 1 });
     });
   };
 }
@@ -122,12 +122,12 @@ function triangular(name: string, solve: boolean): Routine<Sided & WithAlpha & W
     const [m, n, left] = [read.extent('m'), read.extent('n'), read.choice('side', 'left', 'right') === 'left'];
     const { a, upper, unit } = readTriangular(read, left ? m : n, 'dense');
     const [b, alpha] = [read.matrix('b', m, n), read.scalar('alpha', 1)];
-    return read.run('b', async (job) => {
+    return read.run('b', function* (job) {
       if (m * n === 0) return;
-      await scaleMatrix(job, alpha, b);
+      yield* scaleMatrix(job, alpha, b);
       if (equals(alpha, 0)) return;
-      if (left) await applyTriangle(job, { a, upper, unit }, b, solve);
-      else await applyTriangle(job, { a: transpose(a), upper: !upper, unit }, transpose(b), solve);
+      if (left) yield* applyTriangle(job, { a, upper, unit }, b, solve);
+      else yield* applyTriangle(job, { a: transpose(a), upper: !upper, unit }, transpose(b), solve);
     });
   };
 }

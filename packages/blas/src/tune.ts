@@ -1,5 +1,5 @@
 import type { ComputeEvent, Queue } from '@sdk/core';
-import { invalid } from '@sdk/library';
+import { invalid, type Steps, wait } from '@sdk/library';
 import { openTuningStore } from '@sdk/tuning';
 import { Arguments } from './arguments.js';
 import { adoptGemm, gemmCandidates, hasTensorCores, tuningName } from './gemm-settings.js';
@@ -27,25 +27,28 @@ export function tuneGemm(
   const product = orient(readGemm(read, read.count('batch', 1), false));
   const size = sizeOf(product);
   if (size.includes(0)) throw invalid('tuneGemm: m, n, k and batch must be at least 1.');
-  return read.run('c', async (job) => {
-    async function time(settings: GemmSettings, repeats: number) {
+  return read.run('c', function* (job) {
+    function* time(settings: GemmSettings, repeats: number): Steps<number> {
       const start = performance.now();
-      for (let repeat = 0; repeat < repeats; repeat++) await launchProduct(job, product, settings);
-      await job.queue.finish();
+      for (let repeat = 0; repeat < repeats; repeat++) yield* launchProduct(job, product, settings);
+      yield* wait(job.queue.finish());
       return (performance.now() - start) / repeats;
     }
 
-    const candidates = gemmCandidates(job, size, await hasTensorCores(job));
+    const candidates = gemmCandidates(job, size, yield* wait(hasTensorCores(job)));
     const timings: GemmTiming[] = [];
     for (const { settings } of candidates.filter(({ cost }) => cost < HOPELESS * candidates[0]!.cost)) {
-      await time(settings, 1);
-      const repeats = Math.ceil(ROUND_MILLISECONDS / Math.max(await time(settings, 1), 0.05));
-      timings.push({ settings, milliseconds: Math.min(await time(settings, repeats), await time(settings, repeats)) });
+      yield* time(settings, 1);
+      const repeats = Math.ceil(ROUND_MILLISECONDS / Math.max(yield* time(settings, 1), 0.05));
+      timings.push({
+        settings,
+        milliseconds: Math.min(yield* time(settings, repeats), yield* time(settings, repeats)),
+      });
     }
     const { settings, milliseconds } = timings.sort((a, b) => a.milliseconds - b.milliseconds)[0]!;
     adoptGemm(job, size, settings);
     const key = library.tuningKey(queue.device, tuningName(job), size);
-    await openTuningStore().set(key, { settings: { size, gemm: settings }, milliseconds });
+    yield* wait(openTuningStore().set(key, { settings: { size, gemm: settings }, milliseconds }));
     return timings;
   });
 }

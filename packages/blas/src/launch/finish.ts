@@ -1,4 +1,5 @@
 import type { DeviceBuffer } from '@sdk/core';
+import type { Steps } from '@sdk/library';
 import { equals, type Job, ZERO } from '../job.js';
 import type { Complex } from '../options.js';
 import { hasContiguousRows, type Matrix, matrixArguments, shapeArguments, transpose } from '../views.js';
@@ -25,16 +26,16 @@ export function gridFor({ profile: { grid } }: Job, columns: number) {
 }
 
 /** `partials` has `parts` dense matrices for each of the batch, whose sum is the product. */
-export async function finish(job: Job, result: Result, partials: DeviceBuffer, parts: number) {
+export function* finish(job: Job, result: Result, partials: DeviceBuffer, parts: number): Steps {
   const { c, batch } = result;
   const grid = c.rows === 1 ? ONE_ROW : gridFor(job, c.columns);
   const args = [...resultArguments(job, result), partials, parts];
-  await job.launch('finish', grid, {}, args, [c.columns, c.rows, batch], [grid.COLUMNS, grid.ROWS]);
+  yield* job.launch('finish', grid, {}, args, [c.columns, c.rows, batch], [grid.COLUMNS, grid.ROWS]);
 }
 
 /** c = factor * c, where a factor of zero clears NaN too. */
-export async function scaleMatrix(job: Job, factor: Complex, c: Matrix, batch = 1) {
+export function* scaleMatrix(job: Job, factor: Complex, c: Matrix, batch = 1): Steps {
   if (equals(factor, 1)) return;
   const result = { alpha: ZERO, beta: factor, c: hasContiguousRows(c) && c.columns > 1 ? c : transpose(c), batch };
-  await finish(job, result, job.scratch('partials', 1), 0);
+  yield* finish(job, result, job.scratch('partials', 1), 0);
 }

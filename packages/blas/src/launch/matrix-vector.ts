@@ -1,3 +1,4 @@
+import type { Steps } from '@sdk/library';
 import { divideUp, equals, type Job, ONE, ZERO } from '../job.js';
 import type { Complex } from '../options.js';
 import { computeUnits } from '../settings.js';
@@ -21,9 +22,9 @@ import { haveUnitSteps } from './vectors.js';
 const WORTH_SPLITTING = 2 ** 17;
 
 /** y = alpha * a * x + beta * y. As in the reference BLAS, an empty matrix leaves y alone. */
-export async function matrixVector(job: Job, alpha: Complex, a: Matrix, x: Vector, beta: Complex, y: Vector) {
+export function* matrixVector(job: Job, alpha: Complex, a: Matrix, x: Vector, beta: Complex, y: Vector): Steps {
   if (a.rows === 0 || a.columns === 0) return;
-  if (equals(alpha, 0)) return scaleMatrix(job, beta, asColumn(y));
+  if (equals(alpha, 0)) return yield* scaleMatrix(job, beta, asColumn(y));
   const { longRows, shortRows, columns, columnSpan, groupsPerUnit } = job.profile;
   const ALONG_ROWS = hasContiguousRows(a);
   const width = Math.min(a.columns, a.highest - a.lowest + 1);
@@ -46,12 +47,12 @@ export async function matrixVector(job: Job, alpha: Complex, a: Matrix, x: Vecto
   const matrix = [...matrixArguments(a), ...shapeArguments(a)];
   const args = [a.rows, a.columns, ...factors, ...matrix, ...vectorArguments(x), ...vectorArguments(target)];
   const local = ALONG_ROWS ? ([LANES, ROWS] as const) : ([ROWS, LANES] as const);
-  await job.launch('matrix_vector', sweep, flags, args, [groups * local[0], parts * local[1]], local);
-  if (parts > 1) await finish(job, { alpha, beta, c: transpose(asColumn(y)), batch: 1 }, target.buffer, parts);
+  yield* job.launch('matrix_vector', sweep, flags, args, [groups * local[0], parts * local[1]], local);
+  if (parts > 1) yield* finish(job, { alpha, beta, c: transpose(asColumn(y)), batch: 1 }, target.buffer, parts);
 }
 
 /** a += alpha * x * transpose(y). With MIRRORED, that product's transpose is added too, conjugated if a is Hermitian. */
-export async function rankUpdate(job: Job, alpha: Complex, x: Vector, y: Vector, a: Matrix, MIRRORED = false) {
+export function* rankUpdate(job: Job, alpha: Complex, x: Vector, y: Vector, a: Matrix, MIRRORED = false): Steps {
   if (a.rows === 0 || a.columns === 0 || equals(alpha, 0)) return;
   if (!hasContiguousRows(a)) [a, x, y] = [transpose(a), y, x];
   const grid = gridFor(job, a.columns);
@@ -65,5 +66,5 @@ export async function rankUpdate(job: Job, alpha: Complex, x: Vector, y: Vector,
   };
   const matrix = [...matrixArguments(a), ...shapeArguments(a)];
   const args = [a.rows, a.columns, job.scalar(alpha), ...matrix, ...vectorArguments(x), ...vectorArguments(y)];
-  await job.launch('rank_update', grid, flags, args, [a.columns, divideUp(a.rows, EACH)], [grid.COLUMNS, grid.ROWS]);
+  yield* job.launch('rank_update', grid, flags, args, [a.columns, divideUp(a.rows, EACH)], [grid.COLUMNS, grid.ROWS]);
 }

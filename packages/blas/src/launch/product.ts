@@ -1,4 +1,5 @@
 import type { DeviceBuffer } from '@sdk/core';
+import { type Steps, wait } from '@sdk/library';
 import { chooseGemm, itemsOf, type Size, tensorTile } from '../gemm-settings.js';
 import { divideUp, equals, type Job, ONE, roundUp, ZERO } from '../job.js';
 import type { GemmSettings, Panels, Tensor, Tiled } from '../settings.js';
@@ -34,16 +35,16 @@ const transposeProduct = (product: Product): Product => ({
 export const orient = (product: Product) => (hasContiguousRows(product.c) ? product : transposeProduct(product));
 
 /** c = alpha * a * b + beta * c, in the stored part of c. Only a product with one column may have a shaped `a`. */
-export async function multiply(job: Job, product: Product): Promise<void> {
+export function* multiply(job: Job, product: Product): Steps {
   const { alpha, beta, a, c, batch } = product;
   if (c.rows * c.columns * batch === 0) return;
-  if (a.columns === 0 || equals(alpha, 0)) return scaleMatrix(job, beta, c, batch);
+  if (a.columns === 0 || equals(alpha, 0)) return yield* scaleMatrix(job, beta, c, batch);
   if (batch === 1 && Math.min(c.rows, c.columns) === 1 && !isShaped(c)) {
     const column = c.columns === 1 ? product : transposeProduct(product);
-    return matrixVector(job, alpha, column.a, firstColumn(column.b), beta, firstColumn(column.c));
+    return yield* matrixVector(job, alpha, column.a, firstColumn(column.b), beta, firstColumn(column.c));
   }
   const oriented = orient(product);
-  await launchProduct(job, oriented, await chooseGemm(job, sizeOf(oriented)));
+  yield* launchProduct(job, oriented, yield* wait(chooseGemm(job, sizeOf(oriented))));
 }
 
 export function launchProduct(job: Job, product: Product, settings: GemmSettings) {
@@ -73,7 +74,7 @@ function direct(job: Job, product: Product) {
 const isAligned = (a: Matrix) => ((hasContiguousRows(a) ? a.rowStep : a.columnStep) | a.offset | a.batchStep) % 4 === 0;
 
 /** With `declined`, the kernel runs only if the tensor cores have refused the product. */
-async function tiled(job: Job, product: Product, macros: Tiled, wantedParts: number, declined?: DeviceBuffer) {
+function* tiled(job: Job, product: Product, macros: Tiled, wantedParts: number, declined?: DeviceBuffer): Steps {
   const { a, b } = product;
   const [m, n, k, batch] = sizeOf(product);
   const span = roundUp(k / wantedParts, macros.DEPTH);
@@ -92,14 +93,14 @@ async function tiled(job: Job, product: Product, macros: Tiled, wantedParts: num
   if (declined) args.push(declined);
   const items = itemsOf(macros);
   const range = [divideUp(n, macros.TILE_N) * items, divideUp(m, macros.TILE_M), batch * parts] as const;
-  await job.launch('gemm_tiled', macros, flags, args, range, [items, 1]);
-  if (partials) await finish(job, product, partials.buffer, parts);
+  yield* job.launch('gemm_tiled', macros, flags, args, range, [items, 1]);
+  if (partials) yield* finish(job, product, partials.buffer, parts);
 }
 
 /** The most elements that the panels of a batch take at once, so that they are still cached when they are read. */
 const BATCH_ELEMENTS = 2 ** 18;
 
-async function panels(job: Job, product: Product, macros: Panels, mostDepth: number) {
+function* panels(job: Job, product: Product, macros: Panels, mostDepth: number): Steps {
   const [m, n, k, wholeBatch] = sizeOf(product);
   const { ITEM_M, LANES, WIDTH, PANELS } = macros;
   const [down, across] = [divideUp(m, ITEM_M), divideUp(n, LANES * WIDTH)];
@@ -123,11 +124,11 @@ async function panels(job: Job, product: Product, macros: Panels, mostDepth: num
         ];
         return job.launch(name, macros, {}, args, [length, count, batch], [16, 4]);
       };
-      await pack('pack_left', product.a, down, left);
-      await pack('pack_right', transpose(product.b), across, right);
+      yield* pack('pack_left', product.a, down, left);
+      yield* pack('pack_right', transpose(product.b), across, right);
       const result = { ...product, c: advance(product.c), beta: start === 0 ? product.beta : ONE };
       const args = [...resultArguments(job, result), length, left, right];
-      await job.launch('gemm_panels', macros, {}, args, [across * LANES, down, batch], [LANES, PANELS]);
+      yield* job.launch('gemm_panels', macros, {}, args, [across * LANES, down, batch], [LANES, PANELS]);
     }
   }
 }
@@ -135,25 +136,25 @@ async function panels(job: Job, product: Product, macros: Panels, mostDepth: num
 /** Three pieces of two bytes stand for each float. */
 const SPLIT_GROWTH = 1.5;
 
-async function tensor(job: Job, product: Product, macros: Tensor, standIn: Tiled) {
+function* tensor(job: Job, product: Product, macros: Tensor, standIn: Tiled): Steps {
   const [m, n, k, batch] = sizeOf(product);
   const [height, width] = tensorTile(macros);
   const steps = divideUp(k, 16);
   const declined = job.scratch('declined', 1).as(Int32Array);
   job.queue.fill(declined, 0, { length: 1 });
 
-  async function split(side: 'left' | 'right', factor: Matrix, rows: number) {
+  function* split(side: 'left' | 'right', factor: Matrix, rows: number): Steps<DeviceBuffer> {
     const fragments = job.scratch(side, (batch * rows * steps + height + width) * 16 * SPLIT_GROWTH);
     const args = [factor.rows, k, ...matrixArguments(factor), +(side === 'right'), fragments, declined];
-    await job.launch('split', macros, {}, args, [steps * 32, rows / 16, batch], [32, 4]);
+    yield* job.launch('split', macros, {}, args, [steps * 32, rows / 16, batch], [32, 4]);
     return fragments;
   }
-  const left = await split('left', product.a, roundUp(m, height));
-  const right = await split('right', transpose(product.b), roundUp(n, width));
+  const left = yield* split('left', product.a, roundUp(m, height));
+  const right = yield* split('right', transpose(product.b), roundUp(n, width));
 
   const local = [32 * macros.WARPS, 1] as const;
   const range = [divideUp(n, width) * local[0], divideUp(m, height), batch] as const;
-  await job.launch(
+  yield* job.launch(
     'gemm_tensor',
     macros,
     {},
@@ -161,15 +162,15 @@ async function tensor(job: Job, product: Product, macros: Tensor, standIn: Tiled
     range,
     local,
   );
-  await tiled(job, product, standIn, 1, declined);
+  yield* tiled(job, product, standIn, 1, declined);
 }
 
 /** A dense copy of a symmetric or Hermitian matrix, from its stored triangle. */
-export async function mirror(job: Job, a: Matrix): Promise<Matrix> {
+export function* mirror(job: Job, a: Matrix): Steps<Matrix> {
   const n = a.rows;
   const full = dense(job.scratch('mirror', n * n), n, n);
   const grid = gridFor(job, n);
   const args = [n, ...matrixArguments(a), ...shapeArguments(a), full.buffer];
-  await job.launch('mirror', grid, {}, args, [n, n], [grid.COLUMNS, grid.ROWS]);
+  yield* job.launch('mirror', grid, {}, args, [n, n], [grid.COLUMNS, grid.ROWS]);
   return full;
 }

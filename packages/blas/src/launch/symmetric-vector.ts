@@ -1,3 +1,4 @@
+import type { Steps } from '@sdk/library';
 import { divideUp, equals, type Job, ONE } from '../job.js';
 import type { Complex } from '../options.js';
 import {
@@ -19,14 +20,14 @@ const TILE = { GROUP: 128, SPAN: 2048 };
 const SUM_BYTES = 128;
 
 /** y = alpha * A * x + beta * y, for the symmetric or Hermitian matrix of which `a` is a triangle. */
-export async function symmetricVector(job: Job, alpha: Complex, a: Matrix, x: Vector, beta: Complex, y: Vector) {
+export function* symmetricVector(job: Job, alpha: Complex, a: Matrix, x: Vector, beta: Complex, y: Vector): Steps {
   const n = a.rows;
   const fits = (TILE.GROUP + 2) * SUM_BYTES <= job.queue.device.limits.localMemory;
   const isWholeTriangle = a.highest - a.lowest >= n - 1;
   if (job.profile.name !== 'gpu' || !fits || !isWholeTriangle || n === 0 || equals(alpha, 0)) {
-    await matrixVector(job, alpha, a, x, beta, y);
+    yield* matrixVector(job, alpha, a, x, beta, y);
     if (a.highest === a.lowest) return;
-    return matrixVector(job, alpha, transpose(strict(a, a.highest > 0), a.realDiagonal), x, ONE, y);
+    return yield* matrixVector(job, alpha, transpose(strict(a, a.highest > 0), a.realDiagonal), x, ONE, y);
   }
 
   const rows = hasContiguousRows(a) ? a : transpose(a, a.realDiagonal);
@@ -35,7 +36,7 @@ export async function symmetricVector(job: Job, alpha: Complex, a: Matrix, x: Ve
   const sums = [job.scratch('row sums', parts * n), job.scratch('column sums', bands * n)];
   const shape = shapeArguments(rows);
   const first = [n, ...matrixArguments(rows), ...shape, ...vectorArguments(x), ...sums];
-  await job.launch('symmetric_vector', TILE, flags, first, [parts * TILE.GROUP, bands], [TILE.GROUP, 1]);
+  yield* job.launch('symmetric_vector', TILE, flags, first, [parts * TILE.GROUP, bands], [TILE.GROUP, 1]);
   const second = [n, job.scalar(alpha), job.scalar(beta), ...shape, ...vectorArguments(y), parts, ...sums];
-  await job.launch('gather_sums', TILE, flags, second, [n, 8], [32, 8]);
+  yield* job.launch('gather_sums', TILE, flags, second, [n, 8], [32, 8]);
 }

@@ -1,3 +1,4 @@
+import type { Steps } from '@sdk/library';
 import { type Job, ONE, roundUp } from '../job.js';
 import { block, isPacked, type Matrix, matrixArguments, shapeArguments } from '../views.js';
 import { multiply } from './product.js';
@@ -14,12 +15,7 @@ export interface Triangular {
  * b = a * b or, with SOLVE, b = inverse(a) * b. The triangle is halved until it fits a work-group, so nearly all the work
  * is general products. Solving substitutes and never inverts a block, which would lose accuracy.
  */
-export async function applyTriangle(
-  job: Job,
-  { a, upper, unit }: Triangular,
-  b: Matrix,
-  SOLVE: boolean,
-): Promise<void> {
+export function* applyTriangle(job: Job, { a, upper, unit }: Triangular, b: Matrix, SOLVE: boolean): Steps {
   const [m, n] = [b.rows, b.columns];
   if (m * n === 0) return;
   const { localMemory, maxWorkGroupSize } = job.queue.device.limits;
@@ -29,7 +25,7 @@ export async function applyTriangle(
     const COLUMNS =
       n === 1 ? 1 : Math.min(job.profile.solveColumns, 2 ** Math.floor(Math.log2(maxWorkGroupSize / BLOCK)));
     const args = [m, n, +upper, +unit, ...matrixArguments(a), ...shapeArguments(a), ...matrixArguments(b)];
-    return job.launch(
+    return yield* job.launch(
       'triangular',
       NO_MACROS,
       { BLOCK, COLUMNS, SOLVE, PACKED: isPacked(a) },
@@ -55,8 +51,8 @@ export async function applyTriangle(
 
   // A solve needs the half that feeds the other to be finished, and a product needs it to be untouched.
   const topFirst = upper !== SOLVE;
-  await (topFirst ? half(0, cut) : half(cut, m - cut));
-  await multiply(job, {
+  yield* topFirst ? half(0, cut) : half(cut, m - cut);
+  yield* multiply(job, {
     alpha: [SOLVE ? -1 : 1, 0],
     a: block(a, top, left, rows, columns),
     b: block(b, left, 0, columns, n),
@@ -64,5 +60,5 @@ export async function applyTriangle(
     c: block(b, top, 0, rows, n),
     batch: 1,
   });
-  await (topFirst ? half(cut, m - cut) : half(0, cut));
+  yield* topFirst ? half(cut, m - cut) : half(0, cut);
 }

@@ -1,4 +1,5 @@
 import type { DeviceBuffer } from '@sdk/core';
+import type { Steps } from '@sdk/library';
 import { divideUp, type Job, ZERO } from '../job.js';
 
 import { type Vector, vectorArguments } from '../views.js';
@@ -9,11 +10,11 @@ export type Reduction = 'DOT' | 'WIDE_DOT' | 'ABSOLUTE_SUM' | 'NORM' | 'LARGEST'
 export const haveUnitSteps = (x: Vector, y: Vector) => x.step === 1 && y.step === 1;
 
 /** The factors are what x and y add to x, then what they add to y. */
-export async function map(job: Job, OPERATION: Mapping, x: Vector, y: Vector, factors = [ZERO, ZERO, ZERO, ZERO]) {
+export function* map(job: Job, OPERATION: Mapping, x: Vector, y: Vector, factors = [ZERO, ZERO, ZERO, ZERO]): Steps {
   const { GROUP, EACH } = job.profile.map;
   const flags = { OPERATION, UNIT_STEPS: haveUnitSteps(x, y) };
   const args = [x.length, ...vectorArguments(x), ...vectorArguments(y), ...factors.map(job.scalar)];
-  if (x.length > 0) await job.launch('map', job.profile.map, flags, args, [divideUp(x.length, EACH), 1], [GROUP, 1]);
+  if (x.length > 0) yield* job.launch('map', job.profile.map, flags, args, [divideUp(x.length, EACH), 1], [GROUP, 1]);
 }
 
 export interface Destination {
@@ -27,7 +28,7 @@ export interface Destination {
 /** No partial result is longer than this many elements. */
 const PARTIAL_LENGTH = 4;
 
-export async function reduce(job: Job, OPERATION: Reduction, x: Vector, y: Vector, to: Destination) {
+export function* reduce(job: Job, OPERATION: Reduction, x: Vector, y: Vector, to: Destination): Steps {
   const { GROUP, EACH } = job.profile.reduce;
   let input = [x.length, ...vectorArguments(x), ...vectorArguments(y)];
   for (let pass = 0, length = x.length; pass === 0 || length > 1; pass++) {
@@ -36,7 +37,7 @@ export async function reduce(job: Job, OPERATION: Reduction, x: Vector, y: Vecto
     const UNIT_STEPS = pass > 0 || haveUnitSteps(x, y);
     const flags = { OPERATION, FIRST: pass === 0, UNIT_STEPS, OUTCOME: to.outcome ?? 'float' };
     const args = [...input, partials, to.buffer, to.offset, to.addend ?? 0];
-    await job.launch('reduce', job.profile.reduce, flags, args, [length * GROUP, 1], [GROUP, 1]);
+    yield* job.launch('reduce', job.profile.reduce, flags, args, [length * GROUP, 1], [GROUP, 1]);
     input = [length, partials];
   }
 }
