@@ -24,6 +24,8 @@ const IDIOMS = {
     'if (l < 15) tile[l] = i; SYNC; int v = tile[l]; if (l < 15) out[i] = v;',
   'a vector that is partly set':
     'float4 v; v.xyz = i; float4 w = sin(v) + select(v, (float4)1, (int4)(0, 0, 0, -1)); out[i] = w.x + w.z;',
+  'a partly set vector in built-ins that branch and use pointers': `float2 v, c; int2 e; v.x = i;
+    float2 w = fmod(v, 2.0f) + frexp(v, &e) + sincos(v + 1e20f, &c); out[i] = w.x + c.x + e.x;`,
   'a vector set by a changing index': 'int4 v; for (int k = 0; k < 4; k++) v[k] = k; out[i] = v.w;',
   'a struct with padding':
     'typedef struct { char tag; int value; } S; S s; s.tag = 1; s.value = i; if (i < 32) ((global S *)out)[i] = s;',
@@ -53,4 +55,10 @@ test.each(Object.keys(IDIOMS))('%s', async (name) => {
   // Tracing keeps private memory out of registers, which is another path.
   for (const trace of [undefined, 3])
     expect((await check({ kernel: 'k', source, global: 64, local: 16, args }, { trace })).error).toBeUndefined();
+});
+
+test.each(['fmod(v, 2.0f)', '(frexp(v, &e), e)', 'ilogb(v)'])('but %s of an unset value is unset', async (call) => {
+  const source = `kernel void k(global int *out) { float v; int e; out[0] = ${call}; }`;
+  const { findings } = await check({ kernel: 'k', source, global: 1, args: [{ buffer: 'int', length: 1 }] });
+  expect(findings).toMatchObject([{ kind: 'uninitialised', variable: 'v' }]);
 });

@@ -17,7 +17,14 @@ import type {
 import { constant, ELEMENTS, leaves, withBodies } from '@sdk/compiler/ir';
 import { spanOf } from '@sdk/compiler/passes';
 import { type AccessSite, type CheckSite, FENCES } from './plan.js';
-import { awaitsCopies, hasBarrier, hasPositions, isArithmetic, isAsynchronousCopy } from './procedures.js';
+import {
+  awaitsCopies,
+  hasBarrier,
+  hasPositions,
+  isArithmetic,
+  isAsynchronousCopy,
+  onlyComputes,
+} from './procedures.js';
 import { CLEAN, define, Writer } from './writer.js';
 
 /** What the functions of one kernel share. */
@@ -47,6 +54,8 @@ class Instrumenter {
   #at: Position;
   /** See `Hooks.stop`. */
   #path: Value = CLEAN;
+  /** In a built-in, the taint of all that has steered it. That is no misuse yet: it passes to the results. */
+  #steering: Variable | undefined;
 
   constructor(unit: Unit, at: Position) {
     this.#unit = unit;
@@ -69,13 +78,24 @@ class Instrumenter {
     this.#path = path;
     const parameters = [...this.#withNewTaints(original.parameters), path];
     const returns = [...original.returns, ...original.returns.map(() => 'i32' as const)];
-    return { ...original, parameters, returns, body: this.#body(original.body), cold: false };
+    if (onlyComputes(original)) this.#steering = { type: 'i32', name: 'steering' };
+    const body = this.#out.body(() => {
+      for (const statement of original.body.statements) this.#statement(statement);
+      const { yields } = original.body;
+      return leaves(original.body) ? [] : [...yields, ...this.#steeredTaints(yields)];
+    });
+    return { ...original, parameters, returns, body, cold: false };
   }
 
   #taintOf = (value: Value): Value => this.#taints.get(value) ?? CLEAN;
 
   #withTaints(values: readonly Value[]): Value[] {
     return [...values, ...values.map(this.#taintOf)];
+  }
+
+  #steeredTaints(values: readonly Value[]): Value[] {
+    const steering = this.#steering ? this.#out.emit({ kind: 'get', type: 'i32', variable: this.#steering }) : CLEAN;
+    return values.map((value) => this.#out.join([this.#taintOf(value), steering]));
   }
 
   #withNewTaints<T extends Value>(values: readonly T[]) {
@@ -178,6 +198,12 @@ class Instrumenter {
     this.#out.when(taint, () => void this.#out.hook('misuse', site, taint));
   }
 
+  #steerBy(site: number, value: Value): void {
+    const variable = this.#steering;
+    if (variable) this.#out.emit({ kind: 'set', variable, value: this.#steeredTaints([value])[0]!, at: undefined });
+    else this.#checkUse(site, [value]);
+  }
+
   #show(site: number, values: readonly Value[]): void {
     const out = this.#out;
     out.when(out.hook('traced'), () => {
@@ -191,7 +217,7 @@ class Instrumenter {
     const out = this.#out;
     if (statement.kind === 'if') {
       const site = this.#site({ kind: 'branch' });
-      this.#checkUse(site, [statement.condition]);
+      this.#steerBy(site, statement.condition);
       if (this.#unit.tracing && statement.at) this.#show(site, [statement.condition]);
     }
     // Lowering gives loops no parameters. One that stands for a backward `goto` has no rounds that the source can count.
@@ -262,10 +288,12 @@ class Instrumenter {
       return;
     }
     const site = this.#site(describeAccess(access, this.#isIn(isAsynchronousCopy)));
-    this.#checkUse(site, [root, offset]);
+    // A built-in stays inside its own tables, whatever it is given.
+    if (root.kind === 'root') this.#steerBy(site, offset);
+    else this.#checkUse(site, [root, offset]);
     const place = out.number(offset);
     const asked = out.hook('access', site, root, place);
-    const given = access.kind === 'load' ? [] : access.values.map(this.#taintOf);
+    const given = access.kind === 'load' ? [] : this.#steeredTaints(access.values);
     const flag = out.join([asked, ...given]);
     const current = (like: readonly Value[]) =>
       out.emit({ ...access, kind: 'load', results: like.map(({ type }) => define(type)) }).results;

@@ -38,4 +38,7 @@ export function isArithmetic({ body, returns }: Procedure): boolean {
 /** `async_work_group_copy` calls this one. */
 export const isAsynchronousCopy = ({ name }: Procedure) => name === 'async_work_group_strided_copy';
 
+/** A built-in that only computes, though it may hand results on through pointers, as `frexp` does. */
+export const onlyComputes = ({ body }: Procedure) => !hasPositions(body) && !hasBarrier(body);
+
 export const awaitsCopies = ({ name }: Procedure) => name === 'wait_group_events';
