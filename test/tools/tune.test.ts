@@ -128,6 +128,15 @@ describe('a search', async () => {
     expect(trials.filter(({ status }) => status === 'timed').map((trial) => trial.local)).toEqual([[16]]);
   });
 
+  test("a struct's large floats do not hide a wrong integer, and a misspelt option is refused", async () => {
+    const source = `typedef struct { float2 at; struct { int count[2]; } inner; } Item;
+      kernel void k(global Item *items) { items[1].at = 1e7f + (MODE == 1); items[1].inner.count[1] = MODE == 2; }`;
+    const launch = { source, kernel: 'k', args: [context.createBuffer(32)], global: 1, locals: [1], store: null };
+    const { trials } = await tune(queue, { ...launch, parameters: { MODE: [0, 1, 2] }, budget: 1e6 });
+    expect(trials.filter(({ status }) => status !== 'timed')).toMatchObject([{ reason: 'items[7] is 1, not 0' }]);
+    await expect(tune(queue, { ...launch, references: {} })).rejects.toThrow("tune has no option 'references'");
+  });
+
   test('compares images and structs by their numbers, and a buffer passed twice stays one', async () => {
     const source = `typedef struct { char tag; float value; } Item;
       kernel void k(write_only image2d_t image, global Item *items, global const Item *same) {

@@ -129,3 +129,8 @@ test('a watch follows edits, errors, replaced files and includes that appear lat
   stop.abort();
   await watching;
 });
+
+test("a line break in the file's name stays inside the first comment", async () => {
+  const { output } = await writeTypes(write('a\u2028b\u2029c.cl', 'kernel void k() {}'));
+  expect(readFileSync(output, 'utf8').split(/[\n\u2028\u2029]/)[1]).toMatch(/^import /);
+});

@@ -1,4 +1,5 @@
 import { ComputeError, type Device, unpackStructs } from '@sdk/core';
+import { checkOptions } from '@sdk/core/backend';
 import { compareArrays, type Difference } from './difference.js';
 import { type DifferenceMap, mapDifferences, rowLengthOf } from './difference-map.js';
 import { explainDifference } from './explanation.js';
@@ -39,6 +40,7 @@ export interface CompareOptions extends RunOptions {
 
 /** Runs a job on each device in turn, on the same data. A device that fails is reported, and the rest still run. */
 export async function compare(devices: readonly Device[], job: Job, options: CompareOptions = {}): Promise<Comparison> {
+  checkOptions(options, ['runs', 'warmups', 'launches', 'seed', 'maps'], 'compare');
   if (devices.length === 0) throw new ComputeError('NO_DEVICE', 'compare needs at least one device.');
   if (!job.args.some((argument) => isBufferArgument(argument) && argument.output)) {
     throw new ComputeError('INVALID_ARGUMENT', `The job of ${job.kernel} has no output buffer to compare.`);

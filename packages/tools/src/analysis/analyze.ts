@@ -7,6 +7,7 @@ import {
   type Kernel,
   readSource,
 } from '@sdk/core';
+import { checkOptions } from '@sdk/core/backend';
 import { frontEnd } from '../source/front-end.js';
 import { product } from '../statistics.js';
 import { adviceFor } from './advice.js';
@@ -26,6 +27,7 @@ export interface AnalyzeOptions {
 
 /** Tells how each kernel uses memory and where it diverges, without running it on a device. */
 export async function analyze(source: string | URL, options: AnalyzeOptions = {}): Promise<KernelAnalysis[]> {
+  checkOptions(options, ['kernel', 'build', 'local', 'values', 'devices'], 'analyze');
   const { kernel, build = {}, values, devices = [] } = options;
   const local = options.local === undefined ? undefined : [options.local].flat();
   if (

@@ -67,9 +67,16 @@ export class Bench {
         throw invalid(
           `the reference has ${expected.length} numbers for '${name}', which holds ${actual.values.length}`,
         );
-      const { relativeError, worst } = compareArrays(expected, actual.values);
-      if (relativeError > (this.#workload.tolerance ?? (actual.floating ? FLOAT_TOLERANCE : 0)))
-        return `${name}[${worst!.index}] is ${worst!.actual}, not ${worst!.expected}`;
+      // A struct's integers and floats are judged apart, or the large of one kind would hide errors in the other.
+      const kinds = new Set(actual.floating);
+      for (const floating of kinds) {
+        const isOwn = (index: number) => actual.floating[index % actual.floating.length] === floating;
+        const own = (values: Numbers['values']) =>
+          kinds.size === 1 ? values : Array.from(values, (value, index) => (isOwn(index) ? value : 0));
+        const { relativeError, worst } = compareArrays(own(expected), own(actual.values));
+        if (relativeError > (this.#workload.tolerance ?? (floating ? FLOAT_TOLERANCE : 0)))
+          return `${name}[${worst!.index}] is ${worst!.actual}, not ${worst!.expected}`;
+      }
     }
     return undefined;
   }

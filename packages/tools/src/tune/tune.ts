@@ -1,4 +1,5 @@
 import { ComputeError, type Queue } from '@sdk/core';
+import { checkOptions } from '@sdk/core/backend';
 import { openTuningStore, type TuningKey, type TuningStore } from '@sdk/tuning';
 import { median, sum } from '../statistics.js';
 import { Bench, type Workload } from './bench.js';
@@ -48,6 +49,11 @@ const MOST_SHARE = 0.03;
 const FINAL = { entrants: 3, rounds: 7, share: 0.15 };
 const LONGEST_TIMER = 2 ** 31 - 1;
 
+const OPTIONS = [
+  ...(['source', 'kernel', 'build', 'args', 'global', 'offset', 'parameters', 'locals', 'constraints'] as const),
+  ...(['reference', 'tolerance', 'budget', 'store', 'key', 'onProgress', 'signal'] as const),
+] satisfies (keyof TuneOptions)[];
+
 interface Entrant {
   readonly point: Point;
   times: number[];
@@ -58,6 +64,7 @@ interface Entrant {
  * at this place in the queue, and runs only on the copies.
  */
 export async function tune(queue: Queue, options: TuneOptions): Promise<TuneResult> {
+  checkOptions(options, OPTIONS, 'tune');
   const { budget = 30_000, tolerance = 0, store = openTuningStore() } = options;
   if (!(budget >= 0 && tolerance >= 0) || !Array.isArray(options.args))
     throw new ComputeError(

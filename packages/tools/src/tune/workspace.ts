@@ -20,7 +20,8 @@ type Memory = DeviceBuffer | DeviceImage;
 
 export interface Numbers {
   readonly values: ArrayLike<number | bigint>;
-  readonly floating: boolean;
+  /** Which numbers are floats: a pattern that repeats, as a struct's fields do. */
+  readonly floating: readonly boolean[];
 }
 
 const isMemory = (argument: unknown): argument is Memory =>
@@ -101,17 +102,28 @@ const isFloating = (scalar: ScalarName) => /half|float|double/.test(scalar);
 /** Reads memory as the kernel's type has it, so that floats in raw bytes get their tolerance and padding is left out. */
 function numbersIn(data: TypedArray, layout: Layout | undefined): Numbers {
   if (!layout?.size || layout.kind === 'opaque')
-    return { values: data, floating: data.constructor.name.startsWith('Float') };
+    return { values: data, floating: [data.constructor.name.startsWith('Float')] };
   const whole = data.byteLength - (data.byteLength % layout.size);
   if ('scalar' in layout && !(layout.kind === 'vector' && layout.length === 3)) {
     const { scalar } = layout;
     const type = SCALAR_ARRAYS[scalar];
     const view = new type(data.buffer as ArrayBuffer, 0, Math.floor(data.byteLength / type.BYTES_PER_ELEMENT));
-    return { values: valuesOf({ scalar, data: view }), floating: isFloating(scalar) };
+    return { values: valuesOf({ scalar, data: view }), floating: [isFloating(scalar)] };
   }
-  const leaves = (value: unknown): (number | bigint)[] =>
-    typeof value === 'object' ? Object.values(value!).flatMap(leaves) : [value as number];
-  return { values: leaves(unpackStructs(layout, new DataView(data.buffer, 0, whole))), floating: hasFloats(layout) };
+  const elements = unpackStructs(layout, new DataView(data.buffer, 0, whole));
+  return { values: leaves(elements), floating: elements.length > 0 ? floatsIn(layout, elements[0]) : [] };
+}
+
+const leaves = (value: unknown): (number | bigint)[] =>
+  typeof value === 'object' ? Object.values(value!).flatMap(leaves) : [value as number];
+
+/** For each of the value's leaves. Any member of a union may be another's float. */
+function floatsIn(layout: Layout, value: unknown): boolean[] {
+  if (layout.kind === 'array') return (value as unknown[]).flatMap((item) => floatsIn(layout.element, item));
+  if (layout.kind !== 'struct') return leaves(value).map(() => hasFloats(layout));
+  return Object.entries(value!).flatMap(([name, member]) =>
+    floatsIn(layout.fields.find((field) => field.name === name)?.layout ?? { ...layout, kind: 'union' }, member),
+  );
 }
 
 function hasFloats(layout: Layout): boolean {

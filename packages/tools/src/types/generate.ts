@@ -30,7 +30,9 @@ export async function generateTypes(source: string | URL, build: BuildOptions = 
     return `  ${name}: readonly [\n${list.join('')}  ];\n`;
   });
   const options = { headers: sealed.headers, defines: Object.fromEntries(unit.defines), options: unit.flags };
-  return `${BANNER} from ${JSON.stringify(basename(unit.name))}. Edits will be lost.
+  // JSON leaves these two line breaks as they are, and they would end the comment.
+  const file = JSON.stringify(basename(unit.name)).replace(/[\u2028\u2029]/g, ' ');
+  return `${BANNER} from ${file}. Edits will be lost.
 import * as sdk from '@sdk/core';
 
 ${[...records].map(([name, layout]) => declareRecord(name, layout, spellRecord(layout, names))).join('')}/** The arguments of each kernel. */
