@@ -10,22 +10,26 @@ typedef element strip;
 #define LOAD_STRIP(from) *(from)
 #define STORE_STRIP(value, to) *(to) = value
 #else
+// A strip may be wider than the processor's registers, which Clang would remark on at each build.
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wpsabi"
+#endif
 typedef JOIN(REAL, WIDTH) strip;
 #define LOAD_STRIP(from) JOIN(vload, WIDTH)(0, from)
 #define STORE_STRIP(value, to) JOIN(vstore, WIDTH)(value, 0, to)
 #endif
 
 // Rows past the last repeat it, and their results are dropped.
-#define PACK(name, height)                                                                             \
-  kernel WORK_GROUP(16, 4) void name(int rows, int k, const MATRIX(a), global element *panels) {       \
-    int p = get_global_id(0), panel = get_global_id(1), batch = get_global_id(2);                      \
-    int count = (rows + height - 1) / height;                                                          \
-    if (p >= k || panel >= count) return;                                                              \
-    a_offset += batch * a_batch;                                                                       \
-    UNROLL for (int i = 0; i < height; i++) {                                                          \
-      element value = AT(a, min(panel * height + i, rows - 1), p);                                     \
-      panels[((batch * count + panel) * k + p) * height + i] = conjugate_if(a_conjugate, value);       \
-    }                                                                                                  \
+#define PACK(name, height)                                                                       \
+  kernel WORK_GROUP(16, 4) void name(int rows, int k, const MATRIX(a), global element *panels) { \
+    int p = get_global_id(0), panel = get_global_id(1), batch = get_global_id(2);                \
+    int count = (rows + height - 1) / height;                                                    \
+    if (p >= k || panel >= count) return;                                                        \
+    a_offset += batch * a_batch;                                                                 \
+    UNROLL for (int i = 0; i < height; i++) {                                                    \
+      element value = AT(a, min(panel * height + i, rows - 1), p);                               \
+      panels[((batch * count + panel) * k + p) * height + i] = conjugate_if(a_conjugate, value); \
+    }                                                                                            \
   }
 
 PACK(pack_left, ITEM_M)

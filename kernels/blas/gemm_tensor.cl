@@ -48,14 +48,14 @@ kernel WORK_GROUP(WARP, 4) void split(int rows, int k, const MATRIX(a), int righ
 }
 
 #define SHARES (BANDS_M * SQUARE / ITEMS)
-#define FETCH_BOTH                                                                                       \
-  UNROLL for (int at = 0; at < SHARES; at++) shares[at] = fetch(a + at * ITEMS);                         \
+#define FETCH_BOTH                                                               \
+  UNROLL for (int at = 0; at < SHARES; at++) shares[at] = fetch(a + at * ITEMS); \
   UNROLL for (int at = 0; at < BANDS_N * PIECES; at++) coming[at] = fetch(b + at * WARP);
 
-#define ADD_PRODUCTS(left, right)                                                                        \
-  UNROLL for (int j = 0; j < BANDS_N * 2; j++) {                                                         \
-    uint4 both = rights[j / 2 * PIECES + right];                                                         \
-    runs[j] = mma(lefts[left], j % 2 ? both.hi : both.lo, runs[j]);                                      \
+#define ADD_PRODUCTS(left, right)                                   \
+  UNROLL for (int j = 0; j < BANDS_N * 2; j++) {                    \
+    uint4 both = rights[j / 2 * PIECES + right];                    \
+    runs[j] = mma(lefts[left], j % 2 ? both.hi : both.lo, runs[j]); \
   }
 
 // A warp computes BANDS_M x BANDS_N squares. The warps of a group lie side by side: they share the left factor through

@@ -12,9 +12,9 @@
 // An item fetches GULP neighbouring elements at once, and neighbouring items read neighbouring addresses.
 #if ALIGNED
 #define GULP 4
-#define READ_GULP(into, from)                                             \
-  {                                                                       \
-    float4 gulp = *(const global float4 *)(from);                         \
+#define READ_GULP(into, from)                                                       \
+  {                                                                                 \
+    float4 gulp = *(const global float4 *)(from);                                   \
     (into)[0] = gulp.x, (into)[1] = gulp.y, (into)[2] = gulp.z, (into)[3] = gulp.w; \
   }
 #else
@@ -29,36 +29,37 @@
 #define COLUMN(along_k, tile, load) (along_k ? (load) % GULP : (load) / GULP * (ITEMS * GULP / tile))
 #define DISTANCE(a, along_k, row, column) (along_k ? (row) * a##_row + (column) : (row) + (column) * a##_column)
 
-#define FETCH_WHOLE(a, along_k, tile)                                                                        \
-  UNROLL for (int load = 0; load < LOADS(tile); load += GULP) {                                              \
-    READ_GULP(a##_fetched + load,                                                                            \
+#define FETCH_WHOLE(a, along_k, tile)                                                                          \
+  UNROLL for (int load = 0; load < LOADS(tile); load += GULP) {                                                \
+    READ_GULP(a##_fetched + load,                                                                              \
               a + (a##_offset + DISTANCE(a, along_k, ROW(along_k, load), next + COLUMN(along_k, tile, load)))) \
   }
 
-#define FETCH_EDGE(a, along_k, tile, rows)                                                        \
-  UNROLL for (int load = 0; load < LOADS(tile); load++) {                                         \
-    int row = ROW(along_k, load), column = next + COLUMN(along_k, tile, load);                    \
+#define FETCH_EDGE(a, along_k, tile, rows)                                                             \
+  UNROLL for (int load = 0; load < LOADS(tile); load++) {                                              \
+    int row = ROW(along_k, load), column = next + COLUMN(along_k, tile, load);                         \
     bool inside = row < rows - FIRST_ROW(along_k, tile) && column < end - FIRST_COLUMN(along_k, tile); \
-    a##_fetched[load] = inside ? a[a##_offset + DISTANCE(a, along_k, row, column)] : ZERO;        \
+    a##_fetched[load] = inside ? a[a##_offset + DISTANCE(a, along_k, row, column)] : ZERO;             \
   }
 
-#define SHARE(a, along_k, tile)                                                                                    \
-  local element *a##_place = a##_slice + ((stage * DEPTH + FIRST_COLUMN(along_k, tile)) * (tile + RUN) + FIRST_ROW(along_k, tile)); \
-  UNROLL for (int load = 0; load < LOADS(tile); load++) {                                                          \
-    a##_place[COLUMN(along_k, tile, load) * (tile + RUN) + ROW(along_k, load)] =                                   \
-        conjugate_if(a##_conjugate, a##_fetched[load]);                                                            \
+#define SHARE(a, along_k, tile)                                                                              \
+  local element *a##_place =                                                                                 \
+      a##_slice + ((stage * DEPTH + FIRST_COLUMN(along_k, tile)) * (tile + RUN) + FIRST_ROW(along_k, tile)); \
+  UNROLL for (int load = 0; load < LOADS(tile); load++) {                                                    \
+    a##_place[COLUMN(along_k, tile, load) * (tile + RUN) + ROW(along_k, load)] =                             \
+        conjugate_if(a##_conjugate, a##_fetched[load]);                                                      \
   }
 
-#define FETCH_BOTH(from)                               \
-  {                                                    \
-    int next = from;                                   \
-    if (interior && next + DEPTH <= end) {             \
-      FETCH_WHOLE(a, A_ALONG_K, TILE_M)        \
-      FETCH_WHOLE(b, B_ALONG_K, TILE_N)       \
-    } else {                                           \
-      FETCH_EDGE(a, A_ALONG_K, TILE_M, m - top)       \
-      FETCH_EDGE(b, B_ALONG_K, TILE_N, n - left)      \
-    }                                                  \
+#define FETCH_BOTH(from)                         \
+  {                                              \
+    int next = from;                             \
+    if (interior && next + DEPTH <= end) {       \
+      FETCH_WHOLE(a, A_ALONG_K, TILE_M)          \
+      FETCH_WHOLE(b, B_ALONG_K, TILE_N)          \
+    } else {                                     \
+      FETCH_EDGE(a, A_ALONG_K, TILE_M, m - top)  \
+      FETCH_EDGE(b, B_ALONG_K, TILE_N, n - left) \
+    }                                            \
   }
 
 kernel WORK_GROUP(ITEMS, 1) void gemm_tiled(RESULT, int k, const MATRIX(a), const MATRIX(b), int parts, int span

@@ -10,10 +10,10 @@ element combine(element product, element beta, const global element *old) {
   return product;
 }
 
-#define STORE_SCALED(batch, i, j, column_step, product)                                     \
-  if ((i) < m && (j) < n && STORED(c, i, j)) {                                              \
-    global element *target = c + (INDEX(c, i, c_row, j, column_step) + (batch) * c_batch);  \
-    *target = real_if(c_real_diagonal && (i) == (j), combine(product, beta, target));       \
+#define STORE_SCALED(batch, i, j, column_step, product)                                    \
+  if ((i) < m && (j) < n && STORED(c, i, j)) {                                             \
+    global element *target = c + (INDEX(c, i, c_row, j, column_step) + (batch) * c_batch); \
+    *target = real_if(c_real_diagonal && (i) == (j), combine(product, beta, target));      \
   }
 
 // For a C whose rows are contiguous.

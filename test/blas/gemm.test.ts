@@ -49,18 +49,18 @@ describe.each(['gpu', 'cpu-lanes'])('on the checked device, with the profile %s'
     const job = floatJob(opened.queue);
     // The large tiles are slow to build here. `npm run test:blas` has them.
     for (const { settings } of gemmCandidates(job, size, false).filter(
-      ({ settings }) => process.env.BLAS_WIDE || !(settings.macros?.ITEM_M > 4),
+      ({ settings }) => !(settings.macros?.ITEM_M > 4),
     )) {
       adoptGemm(job, size, settings);
       await check();
     }
   });
 
-  test.runIf(profile === 'gpu')('aligned tiles are right', async () => {
+  test('sizes that allow aligned loads are right', async () => {
     const size = [68, 72, 36, 1];
     const job = floatJob(opened.queue);
     const { settings } = gemmCandidates(job, size, false).find(
-      ({ settings: { macros } }) => macros?.TILE_M === 64 && macros.ITEM_M > 4,
+      ({ settings: { kernel, macros } }) => kernel === 'panels' || (macros?.TILE_N === 64 && macros.ITEM_M > 4),
     );
     adoptGemm(job, size, settings);
     await problem(opened, size)();

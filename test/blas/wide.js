@@ -21,5 +21,4 @@ for (const [device, profile, seeds] of SWEEPS) {
   ];
   if (!attempt(process.execPath, args).ok) process.exitCode = 1;
 }
-process.env.BLAS_WIDE = '1';
-if (!attempt(process.execPath, ['scripts/test.js', 'test/blas/gemm', '--testTimeout=600000']).ok) process.exitCode = 1;
+if (!attempt(process.execPath, ['test/blas/candidates.js']).ok) process.exitCode = 1;
