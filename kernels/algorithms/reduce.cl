@@ -21,6 +21,12 @@ Partial merge(const Partial a, const Partial b) {
   const bool takes_b = tied ? b.index < a.index : IS_NAN(b.value) || b.value RANKED_BY a.value;
   return ranked(takes_b ? b.index : a.index, takes_b ? b.value : a.value);
 }
+
+// Where `a` is known to come first, ties need no test.
+Partial merge_in_order(const Partial a, const Partial b) {
+  const bool takes_b = !(a.value RANKED_BY b.value || a.value == b.value || IS_NAN(a.value));
+  return ranked(takes_b ? b.index : a.index, takes_b ? b.value : a.value);
+}
 #define NOTHING ranked(UINT_MAX, IDENTITY)
 #define FIRST(at) ranked(at, EVALUATE(at))
 #define RESULT(partial) (partial).index
@@ -29,6 +35,7 @@ typedef uint Result;
 typedef Value Partial;
 typedef Value Result;
 #define merge combine
+#define merge_in_order combine
 #define NOTHING IDENTITY
 #define FIRST(at) EVALUATE(at)
 #define RESULT(partial) (partial)
@@ -53,9 +60,8 @@ void reduce(__global const Partial* earlier, __global Partial* partials, __globa
         if (at < end) values[item] = is_first ? FIRST(at) : earlier[at];
       }
     }
-    const Partial low = merge(merge(values[0], values[1]), merge(values[2], values[3]));
-    const Partial high = merge(merge(values[4], values[5]), merge(values[6], values[7]));
-    total = merge(total, merge(low, high));
+#define PAIR(at) merge_in_order(values[at], values[at + 1])
+    total = merge(total, merge_in_order(merge_in_order(PAIR(0), PAIR(2)), merge_in_order(PAIR(4), PAIR(6))));
   }
 
   totals[id] = total;

@@ -13,6 +13,7 @@ describe.each(queues)('on %s', (_, queue) => {
   const types = queue.device.features.has('fp64') ? [Float32Array, Float64Array] : [Float32Array];
   const anySettings = () => ({
     radix: pick([2, 3, 8, 16]),
+    rowRadix: pick([2, 5, 16]),
     rowLength: pick([6, 4096]),
     columnLength: pick([6, 20, 512]),
     columns: pick([1, 4, 16]),

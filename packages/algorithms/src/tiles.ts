@@ -14,8 +14,8 @@ export interface Tile {
 const DEFAULTS = {
   map: { cpu: { group: 256, items: 1 }, gpu: { group: 256, items: 8 } },
   reduce: { cpu: { group: 16, items: 512 }, gpu: { group: 256, items: 64 } },
-  scan: { cpu: { group: 1, items: 2048 }, gpu: { group: 256, items: 8 } },
-  sort: { cpu: { group: 1, items: 16384 }, gpu: { group: 256, items: 24 } },
+  scan: { cpu: { group: 1, items: 2048 }, gpu: { group: 128, items: 16 } },
+  sort: { cpu: { group: 1, items: 16384 }, gpu: { group: 256, items: 28 } },
   select: { cpu: { group: 1, items: 16384 }, gpu: { group: 256, items: 16 } },
   histogram: { cpu: { group: 1, items: 16384 }, gpu: { group: 256, items: 16 } },
 };
@@ -92,9 +92,8 @@ export function shareOut({ type, limits }: Device, tile: Tile, length: number) {
   return { share, groups, range: rangeOfGroups(tile, groups) };
 }
 
-/** Halves `items` until a tile of such elements fits in local memory beside `reserved` bytes. */
-export function fitLocally({ limits }: Device, tile: Tile, size: number, reserved: number): Tile {
-  let { items } = tile;
-  while (tile.group > 1 && items > 1 && tile.group * items * size + reserved > limits.localMemory) items >>= 1;
-  return { ...tile, items };
+/** Lowers `items` so that a tile of such elements fits in local memory beside `reserved` bytes. */
+export function fitLocally({ limits }: Device, { group, items }: Tile, size: number, reserved: number): Tile {
+  const most = Math.floor((limits.localMemory - reserved) / (group * size));
+  return { group, items: group === 1 ? items : Math.min(items, most) };
 }

@@ -68,16 +68,17 @@ export function fitPass(pass: Pass, target: Target): Geometry {
   const writesRows = length > 1 && loops.every((loop) => loop.to >= step.to * to);
   loops.sort((a, b) => (readsRows ? a.to - b.to : a.from - b.from));
 
+  const areRows = readsRows && writesRows;
+  const radix = areRows ? target.rowRadix : target.radix;
   // A work-item that held a whole row would be far in memory from its neighbours.
   const isShared = target.workers > 1 && (readsRows || writesRows);
-  const radices = split(length, isShared ? Math.min(target.radix, Math.max(4, length / 2)) : target.radix);
+  const radices = split(length, isShared ? Math.min(radix, Math.max(4, length / 2)) : radix);
   // An odd first stride spreads the later stages, which run along it, over all the banks.
   const strides = radices.map((_, stage) => product(radices.slice(stage + 1)) | Number(stage === 0));
   const size = radices[0]! * strides[0]!;
 
   const mostWorkers = Math.min(length / radices[0]!, target.workers, target.mostGroupSize);
-  const areRows = readsRows && writesRows;
-  const wanted = Math.max(areRows ? 1 : target.columns, Math.floor(target.groupSize / mostWorkers));
+  const wanted = Math.max(areRows ? 1 : target.columns, Math.ceil(target.groupSize / mostWorkers));
   const room = Math.floor(target.capacity / (size + BANKS));
   const most = Math.min(wanted, room, target.mostGroupSize, 2 * countOf(loops) - 1);
   const lines = 2 ** Math.floor(Math.log2(Math.max(most, 1)));

@@ -4,6 +4,8 @@ import type { Device } from '@sdk/core';
 export interface FftSettings {
   /** The longest butterfly, which a work-item holds in registers. */
   readonly radix: number;
+  /** The same, in a pass that reads and writes contiguous lines. */
+  readonly rowRadix: number;
   /** The longest contiguous line that takes one pass. */
   readonly rowLength: number;
   /** The longest line of any other pass. */
@@ -18,6 +20,7 @@ export interface FftSettings {
 
 export const BOUNDS: Readonly<Record<keyof FftSettings, readonly [least: number, most: number]>> = {
   radix: [2, 64],
+  rowRadix: [2, 64],
   rowLength: [2, 65536],
   columnLength: [2, 65536],
   columns: [1, 256],
@@ -29,9 +32,10 @@ export const isWithin = (name: keyof FftSettings, value: number) =>
   Number.isInteger(value) && value >= BOUNDS[name][0] && value <= BOUNDS[name][1];
 
 export function defaultSettings({ type }: Device, double: boolean): FftSettings {
-  if (type === 'cpu') return { radix: 16, rowLength: 4096, columnLength: 1024, columns: 8, workers: 1, groupSize: 8 };
+  const common = { rowRadix: 16, rowLength: 4096, columnLength: 1024 };
+  if (type === 'cpu') return { ...common, radix: 16, columns: 8, workers: 1, groupSize: 8 };
   const [radix, columns] = double ? [16, 8] : [32, 16];
-  return { radix, rowLength: 4096, columnLength: 1024, columns, workers: 256, groupSize: 128 };
+  return { ...common, radix, columns, workers: 256, groupSize: 128 };
 }
 
 /** All that decides a plan, besides the problem. */
