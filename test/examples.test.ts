@@ -40,3 +40,14 @@ test.each(jobs)('$kernel agrees between the backends', async (job) => {
   expect(results.map((result) => result.error)).toEqual([undefined, undefined, undefined]);
   for (const { differences } of results) expect(differences[0].relativeError).toBeLessThanOrEqual(job.tolerance);
 });
+
+describe.each(['cpu', 'opencl', 'webgpu'])('the simulations on %s', (device) => {
+  test.each([
+    ['brownian', 7],
+    ['nbody', 4],
+  ])('%s agrees with theory', async (name, figures) => {
+    const env = { ...process.env, CLSDK_DEVICE: device };
+    const { stdout } = await promisify(execFile)(process.execPath, [inRoot(`examples/${name}.js`)], { env });
+    expect(stdout.match(/, within /g)).toHaveLength(figures);
+  });
+});
