@@ -38,12 +38,7 @@ export function* matrixVector(job: Job, alpha: Complex, a: Matrix, x: Vector, be
   const target = parts === 1 ? y : contiguous(job.scratch('partials', parts * a.rows), a.rows);
   const factors = (parts === 1 ? [alpha, beta] : [ONE, ZERO]).map(job.scalar);
 
-  const flags = {
-    ALONG_ROWS,
-
-    PACKED: isPacked(a),
-    UNIT_STEPS: haveUnitSteps(x, target),
-  };
+  const flags = { ALONG_ROWS, PACKED: isPacked(a), UNIT_STEPS: haveUnitSteps(x, target) };
   const matrix = [...matrixArguments(a), ...shapeArguments(a)];
   const args = [a.rows, a.columns, ...factors, ...matrix, ...vectorArguments(x), ...vectorArguments(target)];
   const local = ALONG_ROWS ? ([LANES, ROWS] as const) : ([ROWS, LANES] as const);
