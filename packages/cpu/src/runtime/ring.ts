@@ -19,6 +19,8 @@ export type Outcome =
   | { readonly state: 'cancelled' };
 
 const LEAST_THREAD_SIZE = 4096;
+/** A processor prefetches past the end of one thread's block, and would take the next one's lines from its core. */
+const THREAD_GAP = 2 ** 16;
 const LEAST_JOB_SIZE = 512;
 
 /** The context's end of the ring of jobs. Positions count from the oldest job that has not been taken back. */
@@ -144,11 +146,11 @@ export class Ring {
   }
 
   #reserveThreads(size: number): boolean {
-    if (this.#threadBlocks && size <= this.#threadStride) return true;
+    if (this.#threadBlocks && size + THREAD_GAP <= this.#threadStride) return true;
     if (this.length > 0) return false;
     if (this.#threadBlocks) this.#heap.free(this.#threadBlocks);
     this.#threadBlocks = undefined;
-    const stride = Math.max(size, LEAST_THREAD_SIZE);
+    const stride = Math.max(size, LEAST_THREAD_SIZE) + THREAD_GAP;
     this.#threadBlocks = this.#heap.allocate(stride * this.#threads);
     this.#threadStride = stride;
     return true;
