@@ -74,7 +74,7 @@ async function build(queue: Queue, target: Target, write: (recipe: Recipe) => vo
   const recipe: Recipe = { target, passes: [], scratch: new Map(), chirps: new Set() };
   write(recipe);
   const [steps, tables] = await Promise.all([
-    Promise.all(recipe.passes.map((pass) => buildStep(queue, target, (fitted) => writePass(pass, fitted)))),
+    Promise.all(recipe.passes.map((pass, at) => buildStep(queue, target, (fitted) => writePass(pass, fitted, at)))),
     Promise.all(Array.from(recipe.chirps, (length) => findChirps(queue, target, length))),
   ]);
   const scratch = Array.from(recipe.scratch, ([slot, size]) => [slot, size * complexBytes(target.double)] as const);

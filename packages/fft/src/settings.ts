@@ -32,10 +32,10 @@ export const isWithin = (name: keyof FftSettings, value: number) =>
   Number.isInteger(value) && value >= BOUNDS[name][0] && value <= BOUNDS[name][1];
 
 export function defaultSettings({ type }: Device, double: boolean): FftSettings {
-  const common = { rowRadix: 16, rowLength: 4096, columnLength: 1024 };
-  if (type === 'cpu') return { ...common, radix: 16, columns: 8, workers: 1, groupSize: 8 };
-  const [radix, columns] = double ? [16, 8] : [32, 16];
-  return { ...common, radix, columns, workers: 256, groupSize: 128 };
+  const common = { rowLength: 4096, columnLength: 1024 };
+  if (type === 'cpu') return { ...common, radix: 10, rowRadix: 10, columns: 16, workers: 1, groupSize: 4 };
+  const [radix, columns] = double ? [16, 8] : [32, 32];
+  return { ...common, radix, rowRadix: 16, columns, workers: 256, groupSize: 128 };
 }
 
 /** All that decides a plan, besides the problem. */

@@ -20,11 +20,16 @@ export interface PassKernel {
 
 interface Writer extends Pass, Geometry {
   readonly code: Code;
+  /** The work-group's place in the pass, as source. */
+  readonly group: string;
 }
 
-export function writePass(pass: Pass, target: Target): PassKernel {
+/** On a GPU, every other pass of a plan runs backwards, so that it starts with what the last left in the cache. */
+export function writePass(pass: Pass, target: Target, index: number): PassKernel {
   const code = new Code(target.double);
-  const writer = { ...pass, ...fitPass(pass, target), code };
+  const isReversed = target.workers > 1 && index % 2 === 1;
+  const group = isReversed ? 'get_num_groups(0) - 1 - get_group_id(0)' : 'get_group_id(0)';
+  const writer = { ...pass, ...fitPass(pass, target), code, group };
   const { lines, workers, pitch, inner, outer } = writer;
   writeStages(writer);
   const parameters = Array.from(code.buffers, ([slot, written]) => {
@@ -126,7 +131,7 @@ function forEachLine(writer: Writer, rows: boolean, body: () => void): void {
   };
   code.block('', () => {
     code.add(rows && workers > 1 ? 'ALONG_LINES;' : 'ACROSS_LINES;');
-    declare('get_group_id(0)', [tiles, ...outer]);
+    declare(writer.group, [tiles, ...outer]);
     declare('tile * LINES + line', inner);
     for (const name of [...extents.map((_, at) => `c${at}`), ...digits.map((digit) => digit.name)]) {
       if (![...inner, ...outer].some((loop) => loop.name === name)) code.add(`const int ${name} = 0;`);
