@@ -12,7 +12,7 @@ export async function openQueue() {
   const driver = await selectDevice([opencl()]);
   const isGpu = driver.type === 'gpu';
   const context = await createContext(isGpu ? driver : await selectDevice([cpu()]));
-  return { driver, isGpu, queue: context.createQueue(), repeats: isGpu ? 30 : 4 };
+  return { driver, isGpu, queue: context.createQueue(), repeats: isGpu ? 100 : 4 };
 }
 
 /** Milliseconds for one call in a stream of them: the median round, after one that warms up. */

@@ -46,12 +46,14 @@ typedef uint Value;
 #define TILE (GROUP * ITEMS)
 #define OWN_DIGITS (DIGITS / GROUP)
 
-// `rank_in_team` gives how many of the team's keys so far have this digit.
-#if WARPS
-// On NVIDIA's GPUs a team is a warp, which finds its equal digits by a vote on each bit.
-#define MASKS 1
+#define MASKS (TEAMS * DIGITS)
 
-uint rank_in_team(__local uint* masks, __local uint* counts, const uint digit) {
+#if WARPS
+// On NVIDIA's GPUs a team is a warp, which need not wait for the others.
+#define TEAM_BARRIER asm volatile("bar.warp.sync 0xffffffff;" : : : "memory")
+
+// As `rank_in_team`, by a vote on each bit.
+uint rank_by_vote(__local uint* counts, const uint digit) {
   uint peers = ~0u;
 #pragma unroll
   for (uint bit = 1; bit < DIGITS; bit *= 2) {
@@ -66,25 +68,30 @@ uint rank_in_team(__local uint* masks, __local uint* counts, const uint digit) {
   asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, 0xffffffff;" : "+r"(earlier) : "r"(leader));
   return earlier + popcount(peers & ((1u << lane) - 1));
 }
-#else
-#define MASKS (TEAMS * DIGITS)
 
-// `masks` is all zeros before and after.
+// Votes load the arithmetic units and masks load local memory, so the two take turns.
+#define RANK(item, digit) \
+  ((item) % 2 ? rank_in_team(masks, counts + team * DIGITS, digit) : rank_by_vote(counts + team * DIGITS, digit))
+#else
+#define TEAM_BARRIER barrier(CLK_LOCAL_MEM_FENCE)
+#define RANK(item, digit) rank_in_team(masks, counts + team * DIGITS, digit)
+#endif
+
+// How many of the team's keys so far have this digit. `masks` is all zeros before and after.
 uint rank_in_team(__local uint* masks, __local uint* counts, const uint digit) {
   __local uint* mask = masks + get_local_id(0) / TEAM * DIGITS + digit;
   const uint own = 1u << get_local_id(0) % TEAM;
   atomic_or(mask, own);
-  barrier(CLK_LOCAL_MEM_FENCE);
+  TEAM_BARRIER;
   const uint peers = *mask, earlier = counts[digit], ahead = peers & (own - 1);
-  barrier(CLK_LOCAL_MEM_FENCE);
+  TEAM_BARRIER;
   if (!ahead) {
     counts[digit] = earlier + popcount(peers);
     *mask = 0;
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
+  TEAM_BARRIER;
   return earlier + popcount(ahead);
 }
-#endif
 
 // Each tile is sorted in local memory first, so that keys with one digit reach global memory side by side.
 __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
@@ -110,7 +117,7 @@ void scatter(SCATTER_PARAMETERS) {
 #pragma unroll
     for (uint item = 0; item < ITEMS; item++) {
       const uint digit = IS_HELD(item) ? DIGIT(held[item]) : DIGITS - 1;
-      ranks[item] = rank_in_team(masks, counts + team * DIGITS, digit) * DIGITS + digit;
+      ranks[item] = RANK(item, digit) * DIGITS + digit;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 

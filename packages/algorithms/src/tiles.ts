@@ -82,12 +82,15 @@ export const rangeOfGroups = ({ group }: Tile, groups: number) => ({ global: gro
 
 /** WebGPU reports one compute unit, whatever the GPU. */
 const FEWEST_GPU_UNITS = 32;
-const GROUPS_PER_UNIT = 8;
+const GROUPS_PER_UNIT = { cpu: 8, gpu: 24 };
 
 /** Deals whole tiles to enough work-groups to fill the device, for kernels that pay for each work-group's counters. */
 export function shareOut({ type, limits }: Device, tile: Tile, length: number) {
-  const units = Math.max(limits.computeUnits, type === 'cpu' ? 1 : FEWEST_GPU_UNITS);
-  const share = Math.ceil(tilesIn(tile, length) / (GROUPS_PER_UNIT * units)) * tile.group * tile.items;
+  const most =
+    type === 'cpu'
+      ? GROUPS_PER_UNIT.cpu * limits.computeUnits
+      : GROUPS_PER_UNIT.gpu * Math.max(limits.computeUnits, FEWEST_GPU_UNITS);
+  const share = Math.ceil(tilesIn(tile, length) / most) * tile.group * tile.items;
   const groups = Math.ceil(length / share);
   return { share, groups, range: rangeOfGroups(tile, groups) };
 }

@@ -58,9 +58,9 @@ const PROFILES: Record<ProfileName, Profile> = {
     updateRows: 8,
     longRows: { ROWS: 2, LANES: 128, EACH: 8 },
     shortRows: { ROWS: 32, LANES: 8, EACH: 4 },
-    columns: { ROWS: 64, LANES: 4, EACH: 8 },
+    columns: { ROWS: 32, LANES: 8, EACH: 16 },
     columnSpan: Infinity,
-    groupsPerUnit: 32,
+    groupsPerUnit: 64,
     solveColumns: 8,
   },
   // Our own compiler makes SIMD lanes of work-items. A driver for CPUs does better with vectors in the source.
