@@ -9,8 +9,6 @@ export interface Call {
   scratch(byteLength: number): DeviceBuffer;
 }
 
-let calls = 0;
-
 /**
  * Runs a library call as one command of `queue`. `uses` lists the caller's buffers, and may have gaps. Check and copy
  * the arguments first, since the caller may change them while `body` awaits a program.
@@ -21,7 +19,7 @@ export function command<T>(
   uses: readonly (Resource | undefined)[],
   body: (call: Call) => T | PromiseLike<T> | Steps<T>,
 ): ComputeEvent<T> {
-  const holder: Holder = { queue, number: calls++, held: [] };
+  const holder: Holder = { queue, held: [] };
   const scratch = (byteLength: number) => takeScratch(holder, byteLength);
   const expand = (inner: Queue) => {
     const result = body({ queue: inner, scratch });

@@ -66,6 +66,22 @@ test('scratch memory is shared only by calls that cannot run together', async ()
   expect(() => queue.read(taken[0])).toThrow('disposed');
 });
 
+test('scratch memory stays with a pending call when a later one that shares it is aborted', async () => {
+  const [gate, controller, own] = [context.createUserEvent(), new AbortController(), context.createQueue()];
+  const taken = [];
+  const take = (on, options) => command(on, options, [], (call) => void taken.push(call.scratch(64)));
+  const [first, second] = [take(own, { after: [gate] }), take(own, { signal: controller.signal })];
+  controller.abort();
+  await expect(second).rejects.toMatchObject({ code: 'ABORTED' });
+  await take(queue, {});
+  releaseScratch(context);
+  gate.complete();
+  await first;
+  expect(taken.map((buffer) => taken.indexOf(buffer))).toEqual([0, 0, 2]);
+  await queue.read(taken[0]);
+  releaseScratch(context);
+});
+
 test('stored settings replace the defaults if they suit', async () => {
   const folder = mkdtempSync(join(tmpdir(), 'tuning-'));
   vi.stubEnv('CLSDK_TUNING_DIR', folder);
