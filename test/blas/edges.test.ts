@@ -97,6 +97,20 @@ describe('on the CPU backend', () => {
     expect(await read(x)).toEqual([-4, 2]);
   });
 
+  test('an overlap is found through sub-buffers and other types', async () => {
+    const { queue } = opened;
+    const n = queue.device.limits.subBufferAlignment / 4;
+    const whole = buffer(Array(3 * n).fill(1));
+    const part = whole.subBuffer({ offset: n });
+    const square = { m: 2, n: 2, k: 2, a: whole, b: whole };
+    expect(() => blas.gemm(queue, { ...square, c: whole.as(Float32Array) })).toThrow('c must not overlap a');
+    expect(() => blas.copy(queue, { n: n + 1, x: whole, y: part })).toThrow('y must not overlap x');
+    expect(() => blas.copy(queue, { n: n / 2 + 1, x: whole, y: part, complex: true })).toThrow('must not overlap');
+    blas.axpy(queue, { n, x: whole, y: part });
+    blas.axpy(queue, { n, x: whole, offsetX: n, y: part });
+    expect(await read(whole)).toEqual([1, 4, 1].flatMap((value) => Array(n).fill(value)));
+  });
+
   test.each([
     ['gemm', { a: 'short' }, 'gemm: a needs 4 elements, but has 3'],
     ['gemm', { complex: true }, 'gemm: a needs 8 elements'],

@@ -117,10 +117,15 @@ export class Arguments {
     return buffer;
   }
 
-  #cover(key: MatrixName | VectorName, lines: number, width: number, pitch: number, beyond = 0): Region {
+  /** An offset in a buffer, as one in its whole allocation. */
+  startOf(buffer: DeviceBuffer, offset: number): number {
+    return buffer.byteOffset / (this.#arrayType.BYTES_PER_ELEMENT * (this.type.complex ? 2 : 1)) + offset;
+  }
+
+  #cover(key: MatrixName | VectorName, lines: number, width: number, pitch: number, beyond = 0) {
     const offset = this.count(OFFSET[key], 0);
     const buffer = this.buffer(key, lines * width === 0 ? 0 : offset + (lines - 1) * pitch + width + beyond);
-    const region = { buffer, offset, lines, width, pitch };
+    const region = { buffer, offset, start: this.startOf(buffer, offset), lines, width, pitch };
     this.#regions.set(key, region);
     return region;
   }
@@ -157,7 +162,7 @@ export class Arguments {
     const region = this.#cover(key, batch === 0 ? 0 : lines, width, pitch, ((batch ?? 1) - 1) * batchStep);
     // Only a stride under one matrix's span can bring two of them together.
     for (let later = 1; key === 'c' && later < (batch ?? 1) && later * batchStep < lines * pitch; later++) {
-      if (collide(region, { ...region, offset: region.offset + later * batchStep })) {
+      if (collide(region, { ...region, start: region.start + later * batchStep })) {
         throw invalid(`${this.what(stride)} is ${batchStep}, which makes the matrices of c overlap.`);
       }
     }

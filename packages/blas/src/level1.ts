@@ -14,7 +14,8 @@ function readPair(name: string, queue: Queue, options: VectorPairOptions, useOfX
   const n = read.count('n');
   const [x, y] = [read.vector('x', n, useOfX), read.vector('y', n, 'written')];
   // An item reads its elements before it writes them, so y may be exactly x.
-  return { read, x, y, output: x.offset === y.offset && x.step === y.step ? undefined : 'y' };
+  const same = read.startOf(x.buffer, x.offset) === read.startOf(y.buffer, y.offset) && x.step === y.step;
+  return { read, x, y, output: same ? undefined : 'y' };
 }
 
 /** y = x. */

@@ -45,6 +45,11 @@ export class DeviceBuffer<T extends TypedArray = TypedArray> extends Resource {
     this.length = storage.size / this.element.size;
   }
 
+  /** Where it starts in the whole allocation, which is 0 but for a sub-buffer. */
+  get byteOffset(): number {
+    return this.storage.offset;
+  }
+
   /** The same memory as elements of another type. Disposing of either disposes of both. */
   as<U extends TypedArray>(type: ArrayType<U>): DeviceBuffer<ArrayOf<U>> {
     checkUsable(this, this, 'The buffer');
