@@ -35,6 +35,13 @@ export interface ExpressionOptions extends CommandOptions {
 
 export const EXPRESSION_KEYS = ['input', 'expression', 'inputs', 'length'];
 
+/** The keywords and built-in macros of OpenCL C that could pass for a name. The compiler reports the rest. */
+const RESERVED = new Set(
+  `auto bool break case char const constant continue default do double else enum extern false float for generic global
+  goto half if inline int kernel local long pipe private register restrict return short signed sizeof static struct switch
+  true typedef union unsigned void volatile while INFINITY M_E M_PI MAXFLOAT NAN NULL`.split(/\s+/),
+);
+
 interface Input {
   readonly name: string;
   readonly element: Element;
@@ -85,6 +92,7 @@ export function readExpression(
         `${what} needs another name: an identifier that is not i, the index, or x where there is an input.`,
       );
     }
+    if (RESERVED.has(name)) throw invalid(`${what} needs another name, since OpenCL C reserves '${name}'.`);
     if (value instanceof DeviceBuffer) {
       addBuffer(name, `inputs.${name}`, value);
     } else if (ArrayBuffer.isView(value)) {

@@ -48,6 +48,9 @@ export function histogram(queue: Queue, options: HistogramOptions): ComputeEvent
 }
 
 function readEdges({ bins, range }: HistogramOptions): number[] {
+  if (typeof bins !== 'number' && !Array.isArray(bins)) {
+    throw mismatch('histogram: bins', 'a number of bins, or a plain array of their edges', bins);
+  }
   const count = checkCount(Array.isArray(bins) ? bins.length - 1 : bins, 'histogram: the number of bins', 1);
   if (count > MOST_BINS) throw invalid(`histogram: bins must number at most ${MOST_BINS}, but there are ${count}.`);
   if (typeof bins !== 'number') {

@@ -130,6 +130,8 @@ test('an error in an expression shows its own line', async () => {
 
 const [input, output, short] = [floats(1, 2), floats(0, 0), floats(0)];
 const integers = context.createBuffer(Uint32Array, 2);
+const disposed = floats(0);
+disposed.dispose();
 
 test.each([
   [map, { input, output: short }, 'map: output needs 2 elements'],
@@ -137,6 +139,9 @@ test.each([
   [map, { inputs: { a: 0.5 }, expression: 'a', output: integers }, 'inputs.a must be a whole number'],
   [map, { inputs: { i: 1 }, expression: 'i', output }, 'inputs.i needs another name'],
   [map, { input: output.as(Uint8Array), output, length: 2 }, 'output must not share memory with input'],
+  [map, { inputs: { half: 0.5 }, expression: 'half', output }, 'inputs.half needs another name'],
+  [histogram, { input, bins: Float32Array.of(0, 1), output: integers }, 'a plain array of their edges'],
+  [map, { input: disposed, output }, 'A buffer or other resource that the command uses has been disposed'],
   [map, { output }, 'map: input must be a buffer'],
   [reduce, { input: Float32Array.of(1) }, 'reduce: input must be a buffer'],
   [reduce, { input, operation: 'mean' }, 'reduce: operation must be one of'],

@@ -52,7 +52,7 @@ export function enqueueCompound<T>(
   const borrowed = new Set<Handle>(scope.borrowed);
   for (const resource of checkArray(options.uses ?? [], 'uses', 'buffers, images or kernels')) {
     if (!(resource instanceof Resource)) throw mismatch('Each of uses', 'a buffer, an image or a kernel', resource);
-    checkUsable(resource, scope, 'One of uses');
+    checkUsable(resource, scope, 'A buffer or other resource that the command uses');
     borrowed.add(resource.handle);
   }
   const task = new Task<T>(undefined, [...borrowed]);
