@@ -94,6 +94,8 @@ function enqueue(
       `${name}: output`,
       expression.buffers,
     );
+  } else if (offset > 0) {
+    throw invalid(`${name}: outputOffset needs an output.`);
   }
   return command(queue, options, [output, ...Object.values(expression.buffers)], function* (call) {
     const target = output ?? call.scratch(element.size).as(type as ArrayType);

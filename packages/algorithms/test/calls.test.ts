@@ -147,6 +147,7 @@ test.each([
   [reduce, { input, operation: 'mean' }, 'reduce: operation must be one of'],
   [reduce, { input, operation: { combine: 'a + b' } }, 'operation.identity'],
   [reduce, { expression: 'i', type: Uint32Array, length: 2 ** 32 }, 'over the limit'],
+  [reduce, { input, outputOffset: 1 }, 'outputOffset needs an output'],
   [argMin, { input, length: 0 }, 'argMin: length must be at least 1'],
   [scan, { input, output, length: 3 }, 'scan: input needs 3'],
   [compact, { input, output: input }, 'output must not share memory'],
