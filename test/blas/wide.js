@@ -8,6 +8,7 @@ const SWEEPS = [
   ['checked', 'cpu-vectors', 3],
   ['checked', 'gpu', 3],
   ['opencl', undefined, 3],
+  ['webgpu', undefined, 3],
   ['webgpu', 'gpu', 3],
 ];
 
