@@ -97,7 +97,7 @@ export function profileOf({ context, device }: Queue): Profile {
   const isGpu = device.type !== 'cpu' && !device.software && device.limits.maxWorkGroupSize >= 256;
   const natural = isGpu ? 'gpu' : device.backend === 'opencl' ? 'cpu-vectors' : 'cpu-lanes';
   const name = configurationOf(context).profile ?? natural;
-  return name === 'gpu' && device.software ? SOFTWARE_GPU : PROFILES[name];
+  return name === 'gpu' && device.backend === 'webgpu' && device.software ? SOFTWARE_GPU : PROFILES[name];
 }
 
 /** WebGPU does not tell how many compute units a GPU has, so a large one is assumed. */

@@ -48,13 +48,14 @@ test('rotmg at its edges', () => {
 
 test('regions of one pitch collide exactly when they share an element', () => {
   const regions = Array.from({ length: 9 * 3 * 4 }, (_, at) => ({
-    offset: at % 9,
+    buffer: { overlaps: () => true },
+    start: at % 9,
     lines: 1 + (Math.floor(at / 9) % 3),
     width: 1 + Math.floor(at / 27),
     pitch: 4,
   }));
-  const cells = ({ offset, lines, width }) =>
-    Array.from({ length: lines * width }, (_, at) => offset + Math.floor(at / width) * 4 + (at % width));
+  const cells = ({ start, lines, width }) =>
+    Array.from({ length: lines * width }, (_, at) => start + Math.floor(at / width) * 4 + (at % width));
   const wrong = regions.flatMap((a) =>
     regions.filter((b) => collide(a, b) !== cells(a).some((cell) => cells(b).includes(cell))),
   );
