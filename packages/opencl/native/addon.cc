@@ -85,7 +85,7 @@ class Addon : public Napi::Addon<Addon> {
 
   // Every queue is closed by now. One that is still in a kernel takes the registry with it, and frees it afterwards.
   ~Addon() {
-    const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(200);
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(EXIT_WAIT_MILLISECONDS);
     for (auto& thread : threads) thread.wait_until(deadline);
     registry.reset();
     guardExit();
@@ -249,7 +249,10 @@ class Addon : public Napi::Addon<Addon> {
     open->notifier.Release();
   }
 
-  void beforeExit(Info) { guardExit(); }
+  void beforeExit(Info info) {
+    guardExit();
+    if (info[0].ToBoolean()) guardExitOfMainThread();
+  }
 
   Value own(Napi::Env env, std::shared_ptr<Resource> resource) {
     const Value name = wrap(env, resource.get());

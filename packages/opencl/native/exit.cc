@@ -15,11 +15,14 @@ InDriver::~InDriver() { threadsInDriver--; }
 bool exiting() { return exitBegan; }
 
 [[maybe_unused]] static bool driverLeftInTime() {
-  if (exitBegan.exchange(true)) return true;
-  for (int waited = 0; waited < 1000 && threadsInDriver > 0; waited++) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  }
-  return threadsInDriver == 0;
+  static const bool left = [] {
+    exitBegan = true;
+    for (int waited = 0; waited < EXIT_WAIT_MILLISECONDS && threadsInDriver > 0; waited++) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    return threadsInDriver == 0;
+  }();
+  return left;
 }
 
 void guardExit() {
@@ -33,5 +36,16 @@ void guardExit() {
       nullptr);
 #elif !defined(_WIN32)
   std::atexit([] { driverLeftInTime(); });
+#endif
+}
+
+void guardExitOfMainThread() {
+#if defined(__GLIBC__)
+  thread_local struct Guard {
+    ~Guard() {
+      driverLeftInTime();
+      guardExit();
+    }
+  } guard;
 #endif
 }

@@ -39,6 +39,13 @@ test.each(Object.entries(WORK))('process.exit() keeps its status during %s', asy
   expect(run).toEqual({ status: 7, stdout: 'leaving', stderr: '' });
 });
 
+test('exit waits for a driver that is still adding exit handlers', async () => {
+  const script = `${OPEN}
+    queue.launch((await fresh()).kernel('k'), [buffer.as(Float32Array)], { global: 19 });
+    setTimeout(() => process.exit(7), 20);`;
+  expect((await runNode(script, { env: { CLSDK_OPENCL_LOADER: mockLoader().loader } })).status).toBe(7);
+});
+
 test.each(Object.entries(WORK))('a worker can be terminated during %s', async (_, work) => {
   const run = await runNode(inWorker(OPEN + work, `console.log('terminated');`));
   expect(run).toEqual({ status: 0, stdout: 'terminated', stderr: '' });

@@ -93,11 +93,25 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void* pa
   return REAL(clEnqueueFillBuffer)(queue, buffer, pattern, pattern_size, offset, size, waits, list, event);
 }
 
-// 13 work-items are refused, and 17 block the caller until the file GATE exists.
+static _Atomic int compiling;
+
+static void tear_down(void) {
+  if (compiling) abort();
+}
+
+// As LLVM does at its first use, it adds exit handlers for what it is still working with.
+static void compile(void) {
+  compiling = 1;
+  for (int step = 0; step < 1500; step++) atexit(tear_down), usleep(50);
+  compiling = 0;
+}
+
+// 13 work-items are refused, 17 block the caller until the file GATE exists, and 19 are compiled first.
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
                               const size_t* global, const size_t* local, cl_uint waits, const cl_event* list,
                               cl_event* event) {
   if (global[0] == 13) return CL_OUT_OF_RESOURCES;
+  if (global[0] == 19) compile();
 #ifdef GATE
   while (global[0] == 17 && access(GATE, F_OK) != 0) usleep(1000);
 #endif

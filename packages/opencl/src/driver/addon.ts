@@ -1,5 +1,6 @@
 // The functions of native/addon.cc. They check nothing: a wrong number is a wild pointer.
 import { realpath } from 'node:fs/promises';
+import { isMainThread } from 'node:worker_threads';
 import { ComputeError } from '@sdk/core/backend';
 
 /** The address of a driver's object. */
@@ -48,7 +49,7 @@ export interface Addon {
   take(queue: number, count: number): number | Progress;
   keepAlive(queue: number, alive: boolean): void;
   closeQueue(queue: number): void;
-  beforeExit(): void;
+  beforeExit(isMainThread: boolean): void;
 }
 
 let loading: Promise<Addon> | undefined;
@@ -67,6 +68,6 @@ async function load(): Promise<Addon> {
     throw new ComputeError('NO_DEVICE', `The OpenCL addon ${state}: ${remedy}.`, { cause });
   }
   const addon = module.exports;
-  process.on('exit', addon.beforeExit.bind(addon));
+  process.on('exit', () => addon.beforeExit(isMainThread));
   return addon;
 }
