@@ -40,6 +40,15 @@ test("PoCL's binary is stored once a program is built again", async () => {
   ]);
 });
 
+test('PoCL is never asked for the binary of a kernel with a required local size', async () => {
+  const { build } = setUp({});
+  const source = `__attribute__((reqd_work_group_size(1, 1, 1))) ${SOURCE}`;
+  for (let round = 0; round < 3; round++) expect(await build(source)).toEqual([42, 'source']);
+  const opened = await open();
+  const binary = await (await opened.context.buildProgram(source)).binary();
+  expect(await answer(opened, opened.context.loadProgram(binary))).toBe(42);
+});
+
 test('defines, options and the driver are all in the key', async () => {
   const { build, cacheDir } = setUp();
   const source = `#ifdef __FAST_RELAXED_MATH__\n#define FAST 10\n#else\n#define FAST 0\n#endif\n${answering('N + FAST')}`;

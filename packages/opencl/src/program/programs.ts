@@ -145,9 +145,12 @@ export class Programs implements Linker {
 
     const { log, registers } = built;
     const signatures = kernels.map(({ signature }) => signature);
+    // PoCL 3.1 aborts if it makes a binary of a kernel with a required local size while that kernel runs anywhere in the
+    // process: it takes the binary's entry in its cache of code for the launch's.
+    const canFetch = !session.devices[0]!.pocl || !signatures.some(({ requiredLocalSize }) => requiredLocalSize);
     let fetching: Promise<unknown> = Promise.resolve();
     const stored = async (withBinaries: boolean) => {
-      const binaries = fetching.then(() => (withBinaries ? fetchBinaries(session, built) : []));
+      const binaries = fetching.then(() => (withBinaries && canFetch ? fetchBinaries(session, built) : []));
       fetching = binaries.then(ignore, ignore);
       return { recipe, log, registers, signatures, devices: this.#devices, binaries: await binaries };
     };
