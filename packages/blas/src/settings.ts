@@ -68,9 +68,6 @@ const PROFILES: Record<ProfileName, Profile> = {
   'cpu-vectors': { name: 'cpu-vectors', ...CPU, longRows: { ROWS: 16, LANES: 1, EACH: 8 } },
 };
 
-/** The time that SwiftShader takes to compile doubles with each unrolled branch. */
-const SOFTWARE_GPU: Profile = { ...PROFILES.gpu, columns: { ...PROFILES.gpu.columns, EACH: 8 } };
-
 export interface Configuration {
   /** The family of kernels. By default it follows the device. */
   profile?: ProfileName;
@@ -96,8 +93,7 @@ export function configure(context: Context, options: Configuration): void {
 export function profileOf({ context, device }: Queue): Profile {
   const isGpu = device.type !== 'cpu' && !device.software && device.limits.maxWorkGroupSize >= 256;
   const natural = isGpu ? 'gpu' : device.backend === 'opencl' ? 'cpu-vectors' : 'cpu-lanes';
-  const name = configurationOf(context).profile ?? natural;
-  return name === 'gpu' && device.backend === 'webgpu' && device.software ? SOFTWARE_GPU : PROFILES[name];
+  return PROFILES[configurationOf(context).profile ?? natural];
 }
 
 /** WebGPU does not tell how many compute units a GPU has, so a large one is assumed. */

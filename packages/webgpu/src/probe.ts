@@ -27,6 +27,6 @@ export async function probeTraits(device: GPUDevice): Promise<Traits> {
   await result.mapAsync(MAP_READ);
   const [fused, ...extremes] = new Float32Array(result.getMappedRange());
   for (const each of [buffer, result]) each.destroy();
-  const losesLoads = device.adapterInfo.isFallbackAdapter;
-  return { losesLoads, fuses: fused === 2 ** -24, skipsNan: extremes.every((value) => value === 1) };
+  const isSoftware = device.adapterInfo.isFallbackAdapter;
+  return { isSoftware, fuses: fused === 2 ** -24, skipsNan: extremes.every((value) => value === 1) };
 }

@@ -45,8 +45,7 @@ export interface Traits {
   readonly fuses: boolean;
   /** `min` and `max` of a NaN give the other operand. */
   readonly skipsNan: boolean;
-  /** SwiftShader zeroes what a work-item loaded in its last round of a loop, if others go on. */
-  readonly losesLoads: boolean;
+  readonly isSoftware: boolean;
 }
 
 /** The launch block is binding 0. The others are these, in order. */

@@ -167,6 +167,20 @@ test('a work-item that leaves a loop early keeps what it loaded', async () => {
   assert.deepEqual(await run(source, [new Int32Array(4), Int32Array.of(1, 2, 3, 4), last], { global: 4 }), last);
 });
 
+test.each([
+  'if (x & 1) x += table[x & 3]; else x = 3 * x + table[0];',
+  'do { if (x & 1) { x += table[x & 3]; break; } x = 3 * x + table[0]; } while (0);',
+])('a loop with forty of `%s` builds', async (step) => {
+  const table = Uint32Array.of(1, 2, 3, 5);
+  const source = `kernel void test(global uint *out, global const uint *table) {
+    uint x = get_global_id(0);
+    for (uint round = 0; round < table[1]; round++) { ${step.repeat(40)} }
+    out[get_global_id(0)] = x; }`;
+  const next = (x) => (x & 1 ? x + table[x & 3] : 3 * x + table[0]) >>> 0;
+  const expected = Uint32Array.from({ length: 8 }, (_, start) => Array(80).fill().reduce(next, start));
+  assert.deepEqual(await run(source, [new Uint32Array(8), table], { global: 8 }), expected);
+});
+
 test('a large unsigned number becomes the nearest float', async () => {
   const numbers = random('uint', 4096, 3);
   const source =

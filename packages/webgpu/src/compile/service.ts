@@ -23,9 +23,9 @@ export const service = {
     return { usesGroups, formats: program.formats };
   },
 
-  emit(id: number, name: string, shape: LaunchShape, { fuses, losesLoads }: Traits) {
+  emit(id: number, name: string, shape: LaunchShape, { fuses, isSoftware }: Traits) {
     const program = programOf(id);
     const { floats } = program;
-    return emitShader(program.lower(name), shape, { ...floats, contracts: fuses && floats.contracts }, losesLoads);
+    return emitShader(program.lower(name), shape, { ...floats, contracts: fuses && floats.contracts }, isSoftware);
   },
 };

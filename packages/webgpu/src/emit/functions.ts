@@ -16,13 +16,19 @@ import { forEachStatement, forEachUse, leaves } from '@sdk/compiler/ir';
 import { ALL_NATIVES } from '../natives.js';
 import { bankOf } from './accesses.js';
 import type { Bank } from './banks.js';
-import { findStorageBarriers } from './barriers.js';
+import { findStorageBarriers, VOTE } from './barriers.js';
 import { productsOf, spellConstant, spellFused, spellOperand, spellOperation, TYPES } from './operations.js';
 
 export interface Surroundings {
   readonly floats: FloatRules;
-  /** Opens each loop with an exit that is never taken. No later code can then use its values but as saved results. */
-  readonly spareExits: boolean;
+  /**
+   * The usual software adapter, SwiftShader, has two faults that shape the code:
+   * - It zeroes what a work-item loaded in its last round of a loop, if others go on. So each loop opens with an exit that
+   *   is never taken, and no later code can use its values but as saved results.
+   * - Its time to compile a loop doubles with each `if` and `else` in it, or other two paths of equal length that meet. So
+   *   the arms become two `if`s, and a block becomes a loop of one round.
+   */
+  readonly isSoftware: boolean;
   nameOf(callee: Procedure): string;
   /** Declares the correctly rounded form of an operator, and gives its name. */
   round(operator: 'divide' | 'sqrt'): string;
@@ -52,6 +58,15 @@ const ATOMICS: Partial<Record<AtomicOperator, string>> = {
 };
 
 const SPARE_EXIT = '  if zero != 0u { break; }';
+
+/** WGSL may not prove such a barrier uniform inside a loop that work-items leave at different places. */
+function waits(body: Body): boolean {
+  let found = false;
+  forEachStatement(body, (statement) => {
+    found ||= statement.kind === 'barrier' || (statement.kind === 'call' && statement.callee === VOTE);
+  });
+  return found;
+}
 
 export class FunctionWriter {
   readonly lines: string[] = [];
@@ -221,13 +236,17 @@ export class FunctionWriter {
   }
 
   #construct(construct: Construct): void {
+    const { isSoftware } = this.#surroundings;
     const results = construct.results.map(this.spell);
     for (const [index, { type }] of construct.results.entries()) this.#line(`var ${results[index]}: ${TYPES[type]};`);
     if (construct.kind === 'if') {
       const { condition, whenTrue, whenFalse } = construct;
-      this.#line(`if ${this.spell(condition)} {`);
+      const test = this.spell(condition);
+      const splits = isSoftware && !leaves(whenTrue) && !leaves(whenFalse);
+      this.#line(`if ${test} {`);
       this.#nested(whenTrue, results);
-      if (whenFalse.statements.length + whenFalse.yields.length > 0) this.#line('} else {');
+      if (whenFalse.statements.length + whenFalse.yields.length > 0)
+        this.#line(splits ? `} if !${test} {` : '} else {');
       this.#nested(whenFalse, results);
       this.#line('}');
       return;
@@ -237,15 +256,16 @@ export class FunctionWriter {
     const declarations = this.lines.push('') - 1;
     this.#targets.push(target);
     if (construct.kind === 'block') {
-      this.#line('switch 0 { default {');
+      const loops = isSoftware && !waits(construct.body);
+      this.#line(loops ? 'loop { {' : 'switch 0 { default {');
       this.#nested(construct.body, results);
-      this.#line('} }');
+      this.#line(loops ? '} break; }' : '} }');
     } else {
       const carried = construct.initial.map(() => this.#fresh());
       for (const [index, value] of construct.initial.entries())
         this.#line(`var ${carried[index]} = ${this.spell(value)};`);
       this.#line('loop {');
-      if (this.#surroundings.spareExits) this.#line(SPARE_EXIT);
+      if (isSoftware) this.#line(SPARE_EXIT);
       this.#nested(construct.body, carried, () => {
         for (const [index, parameter] of construct.parameters.entries())
           this.#names.set(parameter, this.#let(carried[index]!));

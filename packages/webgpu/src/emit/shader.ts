@@ -25,7 +25,7 @@ import { answerQuery } from './queries.js';
 /** Vulkan's compilers leave such loops rolled, and so wait for each round's load before they start the next. */
 const STRIDED_BUDGET = 1200;
 
-export function emitShader(kernel: Kernel, shape: LaunchShape, floats: FloatRules, spareExits: boolean): Shader {
+export function emitShader(kernel: Kernel, shape: LaunchShape, floats: FloatRules, isSoftware: boolean): Shader {
   const simplified = simplify(kernel, (query, builder) => answerQuery(query, builder, shape), STRIDED_BUDGET);
   const body = gatherRareBranches(simplified.body);
   const procedures = findProcedures(body);
@@ -37,7 +37,7 @@ export function emitShader(kernel: Kernel, shape: LaunchShape, floats: FloatRule
   const helpers = new Map<string, string>();
   const surroundings: Surroundings = {
     floats,
-    spareExits,
+    isSoftware,
     nameOf(callee) {
       if (callee !== VOTE) return `f${procedures.indexOf(callee)}_${callee.name.replace(/\W/g, '_')}`;
       helpers.set(VOTE.name, VOTE_FUNCTION);
