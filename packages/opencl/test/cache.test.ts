@@ -41,9 +41,14 @@ test("PoCL's binary is stored once a program is built again", async () => {
 });
 
 test('PoCL is never asked for the binary of a kernel with a required local size', async () => {
-  const { build } = setUp({});
+  const { build, entries } = setUp({});
   const source = `__attribute__((reqd_work_group_size(1, 1, 1))) ${SOURCE}`;
-  for (let round = 0; round < 3; round++) expect(await build(source)).toEqual([42, 'source']);
+  const files = new Set();
+  for (let round = 0; round < 3; round++) {
+    expect(await build(source)).toEqual([42, 'source']);
+    files.add(statSync(entries()[0]).ino);
+  }
+  expect(files.size, 'the entry is written once').toBe(1);
   const opened = await open();
   const binary = await (await opened.context.buildProgram(source)).binary();
   expect(await answer(opened, opened.context.loadProgram(binary))).toBe(42);

@@ -29,6 +29,8 @@ interface CompiledObject extends BackendObject, Built {
 }
 
 interface Program extends BackendProgram {
+  /** Whether the driver may be asked for its binaries. */
+  readonly givesBinaries: boolean;
   stored(withBinaries: boolean): Promise<StoredProgram>;
 }
 
@@ -67,7 +69,8 @@ export class Programs implements Linker {
     // Asked for a binary, PoCL generates code for every kernel, and first launches wait for it. That pays only for a
     // small program that is built more than once; PoCL's own cache serves the others.
     const { pocl } = this.#session.devices[0]!;
-    const withBinaries = !pocl || (stored !== undefined && program.kernels.length <= FEW_KERNELS);
+    const pays = !pocl || (stored !== undefined && program.kernels.length <= FEW_KERNELS);
+    const withBinaries = pays && program.givesBinaries;
     if (cache && (withBinaries || !stored)) {
       const written = program.stored(withBinaries).then((entry) => cache.write(entry));
       this.#cacheWrites = Promise.allSettled([this.#cacheWrites, written]).then(ignore);
@@ -147,13 +150,14 @@ export class Programs implements Linker {
     const signatures = kernels.map(({ signature }) => signature);
     // PoCL 3.1 aborts if it makes a binary of a kernel with a required local size while that kernel runs anywhere in the
     // process: it takes the binary's entry in its cache of code for the launch's.
-    const canFetch = !session.devices[0]!.pocl || !signatures.some(({ requiredLocalSize }) => requiredLocalSize);
+    const givesBinaries = !session.devices[0]!.pocl || !signatures.some(({ requiredLocalSize }) => requiredLocalSize);
     let fetching: Promise<unknown> = Promise.resolve();
     const stored = async (withBinaries: boolean) => {
-      const binaries = fetching.then(() => (withBinaries && canFetch ? fetchBinaries(session, built) : []));
+      const binaries = fetching.then(() => (withBinaries ? fetchBinaries(session, built) : []));
       fetching = binaries.then(ignore, ignore);
       return { recipe, log, registers, signatures, devices: this.#devices, binaries: await binaries };
     };
-    return { kernels, log, stored, binary: () => stored(true).then(pack), release: () => void fetching.then(release) };
+    const binary = () => stored(givesBinaries).then(pack);
+    return { kernels, log, givesBinaries, stored, binary, release: () => void fetching.then(release) };
   }
 }
