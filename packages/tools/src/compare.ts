@@ -1,5 +1,5 @@
 import { ComputeError, type Device, unpackStructs } from '@sdk/core';
-import { checkOptions } from '@sdk/core/backend';
+import { checkOptions } from '@sdk/core/validation';
 import { compareArrays, type Difference } from './difference.js';
 import { type DifferenceMap, mapDifferences, rowLengthOf } from './difference-map.js';
 import { explainDifference } from './explanation.js';

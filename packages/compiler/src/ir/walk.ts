@@ -59,6 +59,13 @@ export function forEachStatement(body: Body, visit: (statement: Statement) => vo
   }
 }
 
+/** Whether any statement matches, at any depth. */
+export function someStatement(body: Body, matches: (statement: Statement) => boolean): boolean {
+  return body.statements.some(
+    (statement) => matches(statement) || bodiesOf(statement).some((inner) => someStatement(inner, matches)),
+  );
+}
+
 /** Visits every use of a value, `yields` included. */
 export function forEachUse(body: Body, visit: (value: Value, user: Statement | Body) => void): void {
   for (const statement of body.statements) {

@@ -1,5 +1,5 @@
 import type { Body, Definition, Loop, Operation, Statement, Value } from '../ir/index.js';
-import { constant, forEachStatement, leaves, withBodies } from '../ir/index.js';
+import { constant, leaves, someStatement, withBodies } from '../ir/index.js';
 import { removeDeadCode } from './dead-code.js';
 import { match } from './fold.js';
 import { rebuild } from './rebuild.js';
@@ -60,9 +60,6 @@ export function splitInductions(root: Body, { varying }: Uniformity): Body | und
     yields: body.yields,
   });
 
-  let found = false;
-  forEachStatement(root, (statement) => {
-    found ||= isSplit(statement);
-  });
-  return found ? removeDeadCode(rebuild(removeVariables(rewrite(root), [], aliases), [], {}).body) : undefined;
+  if (!someStatement(root, isSplit)) return undefined;
+  return removeDeadCode(rebuild(removeVariables(rewrite(root), [], aliases), [], {}).body);
 }

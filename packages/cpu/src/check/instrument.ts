@@ -79,11 +79,7 @@ class Instrumenter {
     const parameters = [...this.#withNewTaints(original.parameters), path];
     const returns = [...original.returns, ...original.returns.map(() => 'i32' as const)];
     if (onlyComputes(original)) this.#steering = { type: 'i32', name: 'steering' };
-    const body = this.#out.body(() => {
-      for (const statement of original.body.statements) this.#statement(statement);
-      const { yields } = original.body;
-      return leaves(original.body) ? [] : [...yields, ...this.#steeredTaints(yields)];
-    });
+    const body = this.#body(original.body, undefined, (yields) => this.#steeredTaints(yields));
     return { ...original, parameters, returns, body, cold: false };
   }
 
@@ -122,11 +118,11 @@ class Instrumenter {
     return this.#out.apply('wrap', 'i32', this.#out.flatIndex('localId', 'localSize'));
   }
 
-  #body(body: Body, prologue?: () => void): Body {
+  #body(body: Body, prologue?: () => void, taintsOf = (yields: readonly Value[]) => yields.map(this.#taintOf)): Body {
     return this.#out.body(() => {
       prologue?.();
       for (const statement of body.statements) this.#statement(statement);
-      return leaves(body) ? [] : this.#withTaints(body.yields);
+      return leaves(body) ? [] : [...body.yields, ...taintsOf(body.yields)];
     });
   }
 

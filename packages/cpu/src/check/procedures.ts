@@ -1,6 +1,6 @@
 // What instrumenting must know of a procedure, its callees included.
 import type { Body, Procedure, Statement } from '@sdk/compiler/ir';
-import { forEachStatement, isAccess, isConstruct } from '@sdk/compiler/ir';
+import { isAccess, isConstruct, someStatement } from '@sdk/compiler/ir';
 
 type Test = (body: Body) => boolean;
 
@@ -9,10 +9,10 @@ function reaches(matches: (statement: Statement) => boolean): Test {
   const test: Test = (body) => {
     let found = known.get(body);
     if (found !== undefined) return found;
-    found = false;
-    forEachStatement(body, (statement) => {
-      found ||= matches(statement) || (statement.kind === 'call' && test(statement.callee.body));
-    });
+    found = someStatement(
+      body,
+      (statement) => matches(statement) || (statement.kind === 'call' && test(statement.callee.body)),
+    );
     known.set(body, found);
     return found;
   };

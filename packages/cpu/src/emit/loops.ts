@@ -1,5 +1,5 @@
 import type { Body, Label, Loop } from '@sdk/compiler/ir';
-import { forEachStatement, leaves } from '@sdk/compiler/ir';
+import { forEachStatement, leaves, someStatement } from '@sdk/compiler/ir';
 import { costsOf } from './costs.js';
 import type { Gang } from './gang.js';
 
@@ -13,11 +13,7 @@ export interface Stragglers {
 const SPENT = 1500;
 
 export function hasBarrier(body: Body): boolean {
-  let found = false;
-  forEachStatement(body, ({ kind }) => {
-    found ||= kind === 'barrier';
-  });
-  return found;
+  return someStatement(body, ({ kind }) => kind === 'barrier');
 }
 
 export function stragglersOf({ shapes, lanes }: Gang, { label, body }: Loop): Stragglers | undefined {

@@ -7,7 +7,7 @@ import {
   type Kernel,
   readSource,
 } from '@sdk/core';
-import { checkOptions } from '@sdk/core/backend';
+import { checkOptions } from '@sdk/core/validation';
 import { frontEnd } from '../source/front-end.js';
 import { product } from '../statistics.js';
 import { adviceFor } from './advice.js';

@@ -1,5 +1,5 @@
 import { ComputeError, type Queue } from '@sdk/core';
-import { checkOptions } from '@sdk/core/backend';
+import { checkOptions } from '@sdk/core/validation';
 import { openTuningStore, type TuningKey, type TuningStore } from '@sdk/tuning';
 import { median, sum } from '../statistics.js';
 import { Bench, type Workload } from './bench.js';
@@ -50,8 +50,22 @@ const FINAL = { entrants: 3, rounds: 7, share: 0.15 };
 const LONGEST_TIMER = 2 ** 31 - 1;
 
 const OPTIONS = [
-  ...(['source', 'kernel', 'build', 'args', 'global', 'offset', 'parameters', 'locals', 'constraints'] as const),
-  ...(['reference', 'tolerance', 'budget', 'store', 'key', 'onProgress', 'signal'] as const),
+  'source',
+  'kernel',
+  'build',
+  'args',
+  'global',
+  'offset',
+  'parameters',
+  'locals',
+  'constraints',
+  'reference',
+  'tolerance',
+  'budget',
+  'store',
+  'key',
+  'onProgress',
+  'signal',
 ] satisfies (keyof TuneOptions)[];
 
 interface Entrant {

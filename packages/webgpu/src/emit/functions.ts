@@ -12,7 +12,7 @@ import type {
   Statement,
   Value,
 } from '@sdk/compiler/ir';
-import { forEachStatement, forEachUse, leaves } from '@sdk/compiler/ir';
+import { forEachStatement, forEachUse, leaves, someStatement } from '@sdk/compiler/ir';
 import { ALL_NATIVES } from '../natives.js';
 import { bankOf } from './accesses.js';
 import type { Bank } from './banks.js';
@@ -61,11 +61,10 @@ const SPARE_EXIT = '  if zero != 0u { break; }';
 
 /** WGSL may not prove such a barrier uniform inside a loop that work-items leave at different places. */
 function waits(body: Body): boolean {
-  let found = false;
-  forEachStatement(body, (statement) => {
-    found ||= statement.kind === 'barrier' || (statement.kind === 'call' && statement.callee === VOTE);
-  });
-  return found;
+  return someStatement(
+    body,
+    (statement) => statement.kind === 'barrier' || (statement.kind === 'call' && statement.callee === VOTE),
+  );
 }
 
 export class FunctionWriter {
